@@ -1,0 +1,1 @@
+"""Turn documents into linked records with spaCy."""

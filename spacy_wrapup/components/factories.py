@@ -1,0 +1,51 @@
+"""Factories and their defaults. spaCy loads this for every pipeline, so it imports late."""
+
+from typing import Any
+
+from spacy.language import Language
+
+
+@Language.factory("wrapup_clean")
+def make_clean(nlp: Language, name: str) -> Any:
+    from spacy_wrapup.components.clean import Cleaner
+
+    return Cleaner(nlp, name)
+
+
+@Language.factory("wrapup_svo", assigns=["doc._.svo"], requires=["token.dep", "token.lemma"])
+def make_svo(nlp: Language, name: str) -> Any:
+    from spacy_wrapup.components.svo import ClauseFinder
+
+    return ClauseFinder(nlp, name)
+
+
+@Language.factory(
+    "wrapup_patterns",
+    assigns=["doc._.pattern_matches", "doc._.relevance"],
+    requires=["doc._.svo"],
+)
+def make_patterns(nlp: Language, name: str) -> Any:
+    from spacy_wrapup.components.patterns import PatternMatcher
+
+    return PatternMatcher(nlp, name)
+
+
+@Language.factory("wrapup_concepts", assigns=["doc._.concept_nodes"], requires=["doc._.svo"])
+def make_concepts(nlp: Language, name: str) -> Any:
+    from spacy_wrapup.components.concepts import ConceptFinder
+
+    return ConceptFinder(nlp, name)
+
+
+@Language.factory("wrapup_coref", assigns=["doc._.referents"], requires=["doc._.concept_nodes"])
+def make_coref(nlp: Language, name: str) -> Any:
+    from spacy_wrapup.components.coref import ReferentFinder
+
+    return ReferentFinder(nlp, name)
+
+
+@Language.factory("wrapup_discourse", assigns=["doc._.records"], requires=["doc._.referents"])
+def make_discourse(nlp: Language, name: str) -> Any:
+    from spacy_wrapup.components.discourse import RecordBuilder
+
+    return RecordBuilder(nlp, name)

@@ -1,0 +1,1 @@
+"""Concept nodes, and the referents that they mention."""

@@ -1,0 +1,1 @@
+"""The six Wrap-Up stages, from referents to linked records."""

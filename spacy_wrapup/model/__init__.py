@@ -1,0 +1,1 @@
+"""Schemas, records and concept nodes: plain data, with no spaCy."""

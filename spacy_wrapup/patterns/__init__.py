@@ -1,0 +1,1 @@
+"""SVO patterns, learned from a few seeds and unlabelled text."""

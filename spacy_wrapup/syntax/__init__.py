@@ -1,0 +1,1 @@
+"""Sentence analysis: letter case, clauses and extraction patterns."""

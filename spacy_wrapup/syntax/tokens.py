@@ -1,0 +1,91 @@
+"""A parsed Doc as plain lists: several times quicker to walk than Token objects."""
+
+from bisect import bisect_left, bisect_right
+from functools import cached_property
+from weakref import WeakKeyDictionary
+
+import numpy as np
+from spacy.tokens import Doc
+
+# Where a Doc keeps its text with letter case restored: the same length, so offsets agree.
+RESTORED_TEXT = "wrapup.restored_text"
+
+_ATTRIBUTES = [
+    *("IS_SPACE", "IDX", "LENGTH", "HEAD", "SENT_START", "ENT_IOB"),
+    *("LEMMA", "POS", "TAG", "DEP", "ENT_TYPE"),
+]
+_ENTITY_BEGINS = 3
+_recent: "WeakKeyDictionary[Doc, tuple[int, Tokens]]" = WeakKeyDictionary()
+
+
+class Tokens:
+    """The words of a Doc, without its white space tokens. Every list has an item a word."""
+
+    def __init__(self, doc: Doc, array: np.ndarray) -> None:
+        self.text: str = doc.text
+        is_word = array[:, 0] == 0
+        positions = np.flatnonzero(is_word)
+        signed = array.astype(np.int64)
+        _, starts, lengths, head_steps, _, iob = signed[positions, :6].T
+        restored = doc.user_data.get(RESTORED_TEXT, self.text)
+
+        self.doc_index: list[int] = positions.tolist()
+        self.starts: list[int] = starts.tolist()
+        self.ends: list[int] = (starts + lengths).tolist()
+        # With letter case restored. The user's own spelling is in `text`.
+        self.words: list[str] = [restored[a:b] for a, b in zip(self.starts, self.ends, strict=True)]
+        self.lower = [word.lower() for word in self.words]
+        lemmas, self.pos, self.tags, self.deps, self.ent_types = (
+            _strings(doc, column) for column in array[positions, 6:].T
+        )
+        self.lemmas = [a.lower() or b for a, b in zip(lemmas, self.lower, strict=True)]
+        self.ent_begins: list[bool] = (iob == _ENTITY_BEGINS).tolist()
+
+        # A word that hangs on white space becomes its own head.
+        heads = positions + head_steps
+        word_index = np.cumsum(is_word) - 1
+        self.heads: list[int] = np.where(
+            is_word[heads], word_index[heads], word_index[positions]
+        ).tolist()
+        _, firsts, sentences = np.unique(
+            np.cumsum(signed[:, 4] == 1)[positions], return_index=True, return_inverse=True
+        )
+        self.sentences: list[int] = sentences.tolist()
+        # Sentence n holds the words from sentence_bounds[n] up to sentence_bounds[n + 1].
+        self.sentence_bounds: list[int] = [*firsts.tolist(), len(positions)]
+
+    @classmethod
+    def of(cls, doc: Doc) -> "Tokens":
+        """The Doc's words, built once for all components unless its annotations change."""
+        array = doc.to_array(_ATTRIBUTES).reshape(-1, len(_ATTRIBUTES))
+        state = hash(array.tobytes())
+        known = _recent.get(doc)
+        if known is None or known[0] != state:
+            known = _recent[doc] = state, cls(doc, array)
+        return known[1]
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+    @cached_property
+    def children(self) -> list[list[int]]:
+        children: list[list[int]] = [[] for _ in self.heads]
+        for word, head in enumerate(self.heads):
+            if head != word:
+                children[head].append(word)
+        return children
+
+    def at(self, offset: int) -> int:
+        """The word that holds this character, or else the one before it."""
+        return max(bisect_right(self.starts, offset) - 1, 0)
+
+    def covering(self, start: int, end: int) -> range:
+        """The words that overlap these characters."""
+        return range(bisect_right(self.ends, start), bisect_left(self.starts, end))
+
+
+def _strings(doc: Doc, hashes: np.ndarray) -> list[str]:
+    keys = hashes.tolist()
+    strings = doc.vocab.strings
+    names = {key: strings[key] for key in set(keys)}
+    return [names[key] for key in keys]

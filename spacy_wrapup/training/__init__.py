@@ -1,0 +1,1 @@
+"""Fits every component on one parse and one split into folds."""
