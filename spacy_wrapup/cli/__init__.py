@@ -1,10 +1,25 @@
 """The `wrapup` command. Commands import their work late, so that `--help` is quick."""
 
 import sys
+from importlib import import_module
+from importlib.util import find_spec
 
 import typer
 
 from spacy_wrapup.errors import WrapupError
+
+# Each is the function of that name in the module of that name.
+COMMANDS = (
+    "init",
+    "check",
+    "train",
+    "bootstrap",
+    "extract",
+    "score",
+    "explain",
+    "report",
+    "convert",
+)
 
 app = typer.Typer(
     help="Turn documents into linked records.",
@@ -12,6 +27,9 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
+for _name in COMMANDS:
+    if find_spec(f"{__name__}.{_name}"):
+        app.command()(getattr(import_module(f"{__name__}.{_name}"), _name))
 
 
 @app.callback()

@@ -4,6 +4,11 @@ from typing import Any
 
 from spacy.language import Language
 
+from spacy_wrapup.components import pattern_functions  # noqa: F401
+from spacy_wrapup.components.extensions import register_extensions
+
+register_extensions()
+
 
 @Language.factory("wrapup_clean")
 def make_clean(nlp: Language, name: str) -> Any:

@@ -7,8 +7,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from spacy.tokens import Doc
 
-# Where a Doc keeps its text with letter case restored: the same length, so offsets agree.
-RESTORED_TEXT = "wrapup.restored_text"
+from spacy_wrapup.model.stored import RESTORED_TEXT
 
 _ATTRIBUTES = [
     *("IS_SPACE", "IDX", "LENGTH", "HEAD", "SENT_START", "ENT_IOB"),

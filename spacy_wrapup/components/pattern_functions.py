@@ -1,0 +1,1 @@
+"""Rankers and word similarities for `configs/`. spaCy loads this often, so it imports late."""

@@ -1,0 +1,53 @@
+"""What a discourse stage asks of a learner. Every decision is a yes or a no."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple, Protocol
+
+import numpy as np
+
+# True marks a sparse feature, such as an extraction pattern, that is absent when false. A string is
+# a member of a closed class, an int a count or a distance, and a float a score.
+Features = dict[str, bool | str | int | float]
+
+
+class Instance(NamedTuple):
+    # Which of the stage's classifiers decides, such as "link lithography.equipment".
+    classifier: str
+    features: Features
+
+
+class Reason(NamedTuple):
+    """One feature's part in a decision."""
+
+    feature: str
+    # None where the feature is absent. A range of scores is a string such as "> 0.35".
+    value: bool | str | int | float | None
+    # Boosted trees: what the feature added to the log odds.
+    weight: float | None = None
+    # ID3: the positive and negative training instances that went down the same branch.
+    counts: tuple[int, int] | None = None
+
+
+class Model(Protocol):
+    """All the classifiers of one stage."""
+
+    # Whether each classifier has tuned its own threshold, and scales its scores to put it at 0.5.
+    sets_thresholds: bool
+
+    def predict(self, instances: Sequence[Instance]) -> np.ndarray: ...
+
+    def explain(self, instance: Instance) -> list[Reason]: ...
+
+    def to_dict(self) -> dict[str, Any]:
+        """Plain JSON data. Its `learner` names the module of `learners` with the `from_dict`."""
+
+
+class Fitted(NamedTuple):
+    model: Model
+    # Each training instance's score, from a model that did not see its fold.
+    out_of_fold: np.ndarray
+
+
+class Learner(Protocol):
+    def fit(self, instances: Sequence[Instance], labels: np.ndarray, folds: np.ndarray) -> Fitted:
+        """Learn from instances that have a label of 1 or 0, and only score those with -1."""

@@ -1,0 +1,1 @@
+"""Long extraction runs: in order, resumable, on one machine or many."""
