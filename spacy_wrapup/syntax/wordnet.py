@@ -1,0 +1,71 @@
+"""WordNet's noun and verb hierarchies, from a table that `scripts/build_wordnet.py` makes."""
+
+from bisect import bisect_left
+from functools import cache, cached_property, lru_cache
+from pathlib import Path
+
+import numpy as np
+
+TABLE = Path(__file__).parent / "data" / "wordnet.npz"
+PARTS_OF_SPEECH = ("n", "v")
+
+
+class Hierarchy:
+    """The synsets of one part of speech. A synset is known by its place in `names`."""
+
+    def __init__(self, pos: str) -> None:
+        with np.load(TABLE) as table:
+            # Both are sorted, which spares building two large dicts.
+            self.names: list[str] = table[f"{pos}_names"].tobytes().decode().split("\n")
+            self._words: list[str] = table[f"{pos}_words"].tobytes().decode().split("\n")
+            self._parents = table[f"{pos}_parents"]
+            self._parents_starts = table[f"{pos}_parents_starts"]
+            self._senses = table[f"{pos}_senses"]
+            self._senses_starts = table[f"{pos}_senses_starts"]
+            self._sense_counts = table[f"{pos}_sense_counts"]
+            # Occurrences of each synset and of all below it, out of `total`.
+            self.counts: np.ndarray = table[f"{pos}_counts"]
+            self.total = int(table[f"{pos}_total"])
+
+    @cached_property
+    def information(self) -> np.ndarray:
+        """Each synset's information content, -log Pr(c)."""
+        return -np.log(self.counts / self.total)
+
+    def synset(self, name: str) -> int | None:
+        """The synset with a name such as "company.n.01"."""
+        return _position(self.names, name)
+
+    def senses(self, lemma: str) -> dict[int, int]:
+        """The lemma's synsets, commonest first, each with how often the lemma was tagged so."""
+        word = _position(self._words, lemma.lower().replace(" ", "_"))
+        if word is None:
+            return {}
+        row = slice(*self._senses_starts[word : word + 2])
+        return dict(zip(self._senses[row].tolist(), self._sense_counts[row].tolist(), strict=True))
+
+    def ancestors(self, synset: int) -> list[int]:
+        """The synset itself and all above it, nearest first."""
+        found = [synset]
+        for below in found:
+            row = slice(*self._parents_starts[below : below + 2])
+            found.extend(parent for parent in self._parents[row].tolist() if parent not in found)
+        return found
+
+
+@cache
+def hierarchy(pos: str) -> Hierarchy:
+    return Hierarchy(pos)
+
+
+@lru_cache(maxsize=100_000)
+def hypernyms(lemma: str, pos: str) -> tuple[str, ...]:
+    """Names of the lemma's first sense and its ancestors, nearest first. `pos` is "n" or "v"."""
+    table = hierarchy(pos)
+    first = next(iter(table.senses(lemma)), None)
+    return () if first is None else tuple(table.names[above] for above in table.ancestors(first))
+
+
+def _position(names: list[str], name: str) -> int | None:
+    index = bisect_left(names, name)
+    return index if index < len(names) and names[index] == name else None
