@@ -1,0 +1,60 @@
+"""Loading a spaCy pipeline, with a plain message for whatever goes wrong."""
+
+import re
+from pathlib import Path
+from typing import Any
+
+import spacy
+from spacy.language import Language
+
+from spacy_wrapup.components.backend import use_fast_backend
+from spacy_wrapup.errors import WrapupError
+
+
+def load_pipeline(name_or_path: str | Path, **options: Any) -> Language:
+    """An English pipeline on the fast back end. The options are those of `spacy.load`."""
+    name = str(name_or_path)
+    if not (name.startswith("blank:") or spacy.util.is_package(name)):
+        _check_folder(name)
+    try:
+        nlp = spacy.load(name, **options)
+    except WrapupError:
+        raise
+    except Exception as error:
+        raise WrapupError(f"{name}: {_why_not_loaded(error)}") from error
+    if nlp.lang != "en":
+        raise WrapupError(
+            f"{name}: this pipeline's language is '{nlp.lang}', and spacy-wrapup analyses only "
+            "English. Use an English pipeline, such as en_core_web_md."
+        )
+    return use_fast_backend(nlp)
+
+
+def _check_folder(name: str) -> None:
+    if Path(name, "config.cfg").is_file():
+        return
+    if Path(name).exists():
+        raise WrapupError(
+            f"{name}: this is not a pipeline, as it holds no config.cfg. Give the folder that "
+            "`wrapup train` or `wrapup bootstrap` wrote, or the name of an installed pipeline."
+        )
+    if re.fullmatch(r"[a-z]{2,3}_(core|ent|dep)_[a-z]+_[a-z]+", name):
+        raise WrapupError(
+            f"The pipeline {name} is not installed. Install it with: "
+            f"python -m spacy download {name}"
+        )
+    raise WrapupError(f"{name}: there is no such pipeline folder or installed pipeline.")
+
+
+def _why_not_loaded(error: Exception) -> str:
+    reason = str(error).strip().partition("\n")[0]
+    # spaCy's codes for a component and for a function that nothing has registered.
+    if reason.startswith(("[E002]", "[E893]")):
+        return (
+            f"this pipeline needs code that is not loaded ({reason.partition('. ')[0]}). "
+            "Install its package, or give its Python file with --code."
+        )
+    return (
+        f"this pipeline is damaged ({type(error).__name__}: {reason}). "
+        "Restore it from a copy, or train again."
+    )
