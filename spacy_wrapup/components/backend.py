@@ -1,10 +1,23 @@
-"""Quicker settings for one pipeline, leaving the rest of the process as it is."""
+"""Quicker ways to run one pipeline, leaving the rest of the process as it is."""
+
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from typing import Any, TypeVar
 
 from spacy.language import Language
+from spacy.pipeline import Tok2Vec
+from spacy.tokens import Doc
 from thinc.api import Model, NumpyOps
 
-# Few enough documents for a layer's arrays to stay in the processor's cache.
+from spacy_wrapup.components.batch_rules import batch_version
+
+Item = TypeVar("Item")
+
+# For `nlp.pipe`: few enough documents for a layer's arrays to stay in the processor's cache.
 BATCH_SIZE = 8
+_TOKENS_IN_CACHE = 2_500
+# For `annotate`: the parser steps through many documents at little more cost than through one.
+_MOST_DOCUMENTS = 128
+_MOST_CHARACTERS = 60_000
 
 
 def use_fast_backend(nlp: Language) -> Language:
@@ -19,3 +32,44 @@ def use_fast_backend(nlp: Language) -> Language:
                     node.ops = ops
     nlp.batch_size = nlp.config["nlp"]["batch_size"] = BATCH_SIZE
     return nlp
+
+
+def in_batches(items: Iterable[Item], length: Callable[[Item], int]) -> Iterator[list[Item]]:
+    """Batches for `annotate`, of about the same number of characters."""
+    batch, characters = [], 0
+    for item in items:
+        batch.append(item)
+        characters += length(item)
+        if len(batch) == _MOST_DOCUMENTS or characters >= _MOST_CHARACTERS:
+            yield batch
+            batch, characters = [], 0
+    if batch:
+        yield batch
+
+
+def annotate(
+    nlp: Language,
+    docs: Sequence[Doc],
+    *,
+    disable: Container[str] = (),
+    component_cfg: dict[str, dict[str, Any]] | None = None,
+) -> list[Doc]:
+    """What `nlp.pipe` gives for one batch, with each component run in its quickest way."""
+    batch = list(docs)
+    for name, component in nlp.pipeline:
+        if name in disable or not batch:
+            continue
+        options = (component_cfg or {}).get(name, {})
+        if quicker := batch_version(component):
+            quicker(batch)
+        elif hasattr(component, "pipe"):
+            batch = list(component.pipe(batch, batch_size=_batch_size(component, batch), **options))
+        else:
+            batch = [component(doc, **options) for doc in batch]
+    return batch
+
+
+def _batch_size(component: Any, docs: list[Doc]) -> int:
+    if isinstance(component, Tok2Vec):
+        return 1 + _TOKENS_IN_CACHE * len(docs) // (1 + sum(map(len, docs)))
+    return max(len(docs), BATCH_SIZE)

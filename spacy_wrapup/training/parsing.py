@@ -14,15 +14,14 @@ from typing import Any
 import spacy
 from spacy.language import Language
 from spacy.tokens import Doc, DocBin
-from spacy.util import minibatch
 
+from spacy_wrapup.components.backend import annotate, in_batches
 from spacy_wrapup.errors import WrapupError
 from spacy_wrapup.progress import track
 from spacy_wrapup.workers import map_in_order
 
 # Raise this when `wrapup_clean` starts to give other results, so that old parses are not used.
 PARSE_VERSION = 1
-_TEXTS_A_BATCH = 16
 
 
 def parse(
@@ -45,13 +44,14 @@ def parse(
     with _database(cache) as database:
         missing = [text for text, key in keys.items() if _stored_parse(database, key) is None]
         if missing:
-            batches = map_in_order(
+            batches = list(in_batches(missing, len))
+            results = map_in_order(
                 partial(_parse_batch, nlp, ours),
-                minibatch(missing, _TEXTS_A_BATCH),
-                n_process=n_process if len(missing) > _TEXTS_A_BATCH else 1,
+                batches,
+                n_process=n_process if len(batches) > 1 else 1,
                 scheduler=scheduler,
             )
-            parses = track(chain.from_iterable(batches), "Parsing", len(missing))
+            parses = track(chain.from_iterable(results), "Parsing", len(missing))
             for data, text in zip(parses, missing, strict=True):
                 database.execute("INSERT OR REPLACE INTO parses VALUES (?, ?)", (keys[text], data))
         docs = (_restore(nlp, _stored_parse(database, keys[text])) for text in texts)
@@ -68,7 +68,7 @@ def _our_last_components(nlp: Language) -> list[str]:
 
 
 def _parse_batch(nlp: Language, left_out: list[str], texts: list[str]) -> list[bytes]:
-    docs = nlp.pipe(texts, disable=left_out)
+    docs = annotate(nlp, [nlp.make_doc(text) for text in texts], disable=left_out)
     return [DocBin(store_user_data=True, docs=[doc]).to_bytes() for doc in docs]
 
 
