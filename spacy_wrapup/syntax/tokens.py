@@ -1,7 +1,9 @@
 """A parsed Doc as plain lists: several times quicker to walk than Token objects."""
 
 from bisect import bisect_left, bisect_right
-from functools import cached_property
+from collections.abc import Callable
+from functools import cached_property, wraps
+from typing import Any, TypeVar
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -14,6 +16,7 @@ _ATTRIBUTES = [
     *("LEMMA", "POS", "TAG", "DEP", "ENT_TYPE"),
 ]
 _ENTITY_BEGINS = 3
+_Result = TypeVar("_Result")
 _recent: "WeakKeyDictionary[Doc, tuple[int, Tokens]]" = WeakKeyDictionary()
 
 
@@ -22,7 +25,9 @@ class Tokens:
 
     def __init__(self, doc: Doc, array: np.ndarray) -> None:
         self.text: str = doc.text
-        is_word = array[:, 0] == 0
+        self.derived: dict[str, Any] = {}
+        # Control characters are no white space to spaCy, but cleaning tags them as such.
+        is_word = (array[:, 0] == 0) & (array[:, 8] != doc.vocab.strings["_SP"])
         positions = np.flatnonzero(is_word)
         signed = array.astype(np.int64)
         _, starts, lengths, head_steps, _, iob = signed[positions, :6].T
@@ -81,6 +86,19 @@ class Tokens:
     def covering(self, start: int, end: int) -> range:
         """The words that overlap these characters."""
         return range(bisect_right(self.ends, start), bisect_left(self.starts, end))
+
+
+def once(function: Callable[[Tokens], _Result]) -> Callable[[Tokens], _Result]:
+    """Compute a function of the words only the first time that it is asked for."""
+    key = f"{function.__module__}.{function.__name__}"
+
+    @wraps(function)
+    def remembered(tokens: Tokens) -> _Result:
+        if key not in tokens.derived:
+            tokens.derived[key] = function(tokens)
+        return tokens.derived[key]
+
+    return remembered
 
 
 def _strings(doc: Doc, hashes: np.ndarray) -> list[str]:

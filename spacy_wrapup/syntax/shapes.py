@@ -1,0 +1,112 @@
+"""AutoSlog's extraction patterns (Riloff 1993): the grammatical places that each noun fills."""
+
+from typing import NamedTuple
+
+from spacy_wrapup.syntax.frames import Frame, frames
+from spacy_wrapup.syntax.phrases import appositives, conjuncts, prepositional_objects, wholes
+from spacy_wrapup.syntax.tokens import Tokens, once
+
+_AUXILIARIES = ("be", "become", "have", "remain")
+# A noun passes on this many of its patterns, through this many appositives and partitives.
+_MOST_PASSED_ON, _FURTHEST = 20, 3
+
+
+class Pattern(NamedTuple):
+    name: str
+    # The word that sets the pattern off.
+    trigger: int
+    # A pattern with two trigger words has a part for each. Any other is its own only part.
+    parts: tuple[str, ...]
+
+
+@once
+def extraction_patterns(tokens: Tokens) -> list[list[Pattern]]:
+    """For each word, the patterns that would extract it."""
+    found: list[list[Pattern]] = [[] for _ in tokens.words]
+    verbs = frames(tokens)
+    for frame in verbs.values():
+        _add_verb(tokens, frame, found)
+    _add_nouns(tokens, verbs, found)
+    _pass_on(tokens, found)
+    return found
+
+
+def _one(place: str, shape: str, word: str, trigger: int) -> Pattern:
+    name = f"{place}-{shape}-{word}"
+    return Pattern(name, trigger, (name,))
+
+
+def _two(place: str, shape: str, first: str, second: str, trigger: int) -> Pattern:
+    second = second.replace(" ", "_")
+    parts = f"{place}-{first}", f"{place}-{second}"
+    return Pattern(f"{place}-{shape}-{first}-{second}", trigger, parts)
+
+
+def _add_verb(tokens: Tokens, frame: Frame, found: list[list[Pattern]]) -> None:
+    verb, lemma = frame.verb, frame.predicate.replace(" ", "_")
+    voice = "passive" if frame.passive else "active"
+    governor = frame.governor.predicate.replace(" ", "_") if frame.governor else ""
+    follows_verb = bool(governor) and frame.infinitive
+    links = lemma in _AUXILIARIES and frame.subjects and frame.objects
+    if frame.subjects:
+        patterns = [_one("subj", voice, lemma, verb)]
+        if follows_verb:
+            patterns.append(_two("subj", "verb-infinitive", governor, lemma, verb))
+        if links:
+            noun = frame.objects[0]
+            patterns.append(_two("subj", "aux", lemma, tokens.lemmas[noun], noun))
+        for word in frame.subjects:
+            found[word] += patterns
+    if frame.objects:
+        patterns = [_one("dobj", voice, lemma, verb)]
+        if frame.infinitive:
+            patterns.append(_one("dobj", "infinitive", lemma, verb))
+        elif tokens.tags[verb] == "VBG" and not frame.has_auxiliary:
+            patterns.append(_one("dobj", "gerund", lemma, verb))
+        if follows_verb:
+            patterns.append(_two("dobj", "verb-infinitive", governor, lemma, verb))
+        if links:
+            noun = frame.subjects[0]
+            patterns.append(_two("dobj", "aux", tokens.lemmas[noun], lemma, noun))
+        for word in frame.objects:
+            found[word] += patterns
+    for word in frame.agents:
+        found[word].append(_two("pp", voice, lemma, "by", verb))
+    for preposition, word in frame.prepositions:
+        found[word].append(_two("pp", voice, lemma, preposition, verb))
+    for word in frame.recipients:
+        found[word].append(_one("iobj", voice, lemma, verb))
+    for word in frame.complements:
+        found[word].append(_one("complement", voice, lemma, verb))
+
+
+def _add_nouns(tokens: Tokens, verbs: dict[int, Frame], found: list[list[Pattern]]) -> None:
+    heads, pos, lemmas = tokens.heads, tokens.pos, tokens.lemmas
+    for word, dep in enumerate(tokens.deps):
+        if dep == "prep" or dep == "agent":
+            head = heads[word]
+            if head not in verbs and pos[head] != "ADP":
+                shape = "adjective" if pos[head] in ("ADJ", "ADV", "VERB") else "noun"
+                for preposition, noun in prepositional_objects(tokens, word):
+                    found[noun].append(_two("pp", shape, lemmas[head], preposition, head))
+        elif dep == "poss":
+            for noun in conjuncts(tokens, word):
+                found[noun].append(_one("poss", "noun", lemmas[heads[word]], heads[word]))
+        elif (dep == "compound" or dep == "nmod") and pos[heads[word]] == "NOUN":
+            found[word].append(_one("modifier", "noun", lemmas[heads[word]], heads[word]))
+
+
+def _pass_on(tokens: Tokens, found: list[list[Pattern]]) -> None:
+    """What is said of a noun is said of its appositives, and of X in "members of X"."""
+    holders = {
+        tokens.heads[word]
+        for word, dep in enumerate(tokens.deps)
+        if dep == "appos" or (dep == "prep" and tokens.lower[word] == "of")
+    }
+    heirs = {word: appositives(tokens, word) + wholes(tokens, word) for word in sorted(holders)}
+    for word, patterns in [(word, found[word][:_MOST_PASSED_ON]) for word in heirs]:
+        reached = [word]
+        for _ in range(_FURTHEST):
+            reached = [heir for holder in reached for heir in heirs.get(holder, ())]
+            for heir in reached:
+                found[heir] += patterns
