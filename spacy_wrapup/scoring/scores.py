@@ -1,0 +1,144 @@
+"""Scores of many documents: joined by id, aligned one by one, and micro-averaged."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Any
+
+from spacy_wrapup.errors import WrapupError
+from spacy_wrapup.model.records import Document, Record
+from spacy_wrapup.model.schema import Schema
+from spacy_wrapup.scoring.alignment import Alignment, align
+from spacy_wrapup.scoring.counts import Counts
+from spacy_wrapup.scoring.matching import Metric, Normalisation
+
+
+@dataclass(slots=True)
+class ScoredDocument:
+    id: str
+    text: str
+    date: str | None
+    predicted: list[Record]
+    gold: list[Record]
+    alignment: Alignment
+
+    @property
+    def has_several_of_a_type(self) -> bool:
+        return len({record.type for record in self.gold}) < len(self.gold)
+
+
+@dataclass
+class Scores:
+    schema: Schema
+    metric: Metric = "strict"
+    normalisation: Normalisation = "default"
+    documents: list[ScoredDocument] = field(default_factory=list)
+    # Keys that were left out: nobody has reviewed them, or they have no `records`.
+    unreviewed: int = 0
+    unlabelled: int = 0
+    # Keys with no prediction count as missed; predictions with no key are not scored.
+    unanswered: int = 0
+    unkeyed: int = 0
+
+    @property
+    def overall(self) -> Counts:
+        return total(self.documents)
+
+    @property
+    def per_slot(self) -> dict[str, Counts]:
+        counts = {slot.label: Counts() for slot in self.schema.slots()}
+        for document in self.documents:
+            for label, more in document.alignment.per_slot.items():
+                counts[label] += more
+        return counts
+
+    @property
+    def values(self) -> Counts:
+        return self._of_slots(pointers=False)
+
+    @property
+    def pointers(self) -> Counts:
+        return self._of_slots(pointers=True)
+
+    @property
+    def several_records(self) -> Counts:
+        """Documents whose key holds several records of one type."""
+        return total(d for d in self.documents if d.has_several_of_a_type)
+
+    @property
+    def other_documents(self) -> Counts:
+        return total(d for d in self.documents if not d.has_several_of_a_type)
+
+    def _of_slots(self, *, pointers: bool) -> Counts:
+        counts = self.per_slot
+        slots = (slot for slot in self.schema.slots() if (slot.kind == "pointer") == pointers)
+        return sum((counts[slot.label] for slot in slots), Counts())
+
+    def notes(self) -> list[str]:
+        """What a user must be told about documents that were left out or not answered."""
+        notes = (
+            (self.unreviewed, 'left out of the gold, as they say "reviewed": false'),
+            (self.unlabelled, 'left out of the gold, as they have no "records"'),
+            (self.unanswered, "of the gold with no prediction, counted as missed"),
+            (self.unkeyed, "predicted but not in the gold, and not scored"),
+        )
+        return [f"Documents {note}: {count}." for count, note in notes if count]
+
+    def to_dict(self) -> dict[str, Any]:
+        groups = ("overall", "values", "pointers", "several_records", "other_documents")
+        left_out = ("unreviewed", "unlabelled", "unanswered", "unkeyed")
+        return {
+            "metric": self.metric,
+            "normalisation": self.normalisation,
+            "documents": len(self.documents),
+            **{name: getattr(self, name) for name in left_out},
+            **{name: getattr(self, name).to_dict() for name in groups},
+            "per_slot": {label: counts.to_dict() for label, counts in self.per_slot.items()},
+        }
+
+
+def total(documents: Iterable[ScoredDocument]) -> Counts:
+    return sum((document.alignment.counts for document in documents), Counts())
+
+
+def score_documents(
+    schema: Schema,
+    predicted: Iterable[Document],
+    gold: Iterable[Document],
+    *,
+    metric: Metric = "strict",
+    normalisation: Normalisation = "default",
+) -> Scores:
+    """Score predictions against keys. Show users `Scores.notes()` along with the figures."""
+    answers, keys = _by_id(predicted, "predictions"), _by_id(gold, "gold")
+    scores = Scores(schema, metric, normalisation, unkeyed=len(answers.keys() - keys.keys()))
+    for key in keys.values():
+        if key.records is None:
+            scores.unlabelled += 1
+        elif not key.reviewed:
+            scores.unreviewed += 1
+        else:
+            answer = answers.get(key.id, Document(key.id))
+            scores.unanswered += answer.records is None
+            text, date = key.text or answer.text, key.date or answer.date
+            ours, theirs = answer.records or [], key.records
+            alignment = align(
+                schema, ours, theirs, date=date, metric=metric, normalisation=normalisation
+            )
+            scores.documents.append(ScoredDocument(key.id, text, date, ours, theirs, alignment))
+    if not scores.documents:
+        raise WrapupError(
+            " ".join(["There is no gold to score against.", *scores.notes()])
+            + ' A gold document has "records" ([] if there is nothing to report) and is reviewed.'
+        )
+    return scores
+
+
+def _by_id(documents: Iterable[Document], side: str) -> dict[str, Document]:
+    by_id: dict[str, Document] = {}
+    for document in documents:
+        if document.id in by_id:
+            raise WrapupError(
+                f"The id {document.id!r} stands twice in the {side}. Give each document its own."
+            )
+        by_id[document.id] = document
+    return by_id
