@@ -1,0 +1,1 @@
+"""Converters from public corpora, as they are published, to our documents."""
