@@ -61,7 +61,7 @@ def parse(
 def _our_last_components(nlp: Language) -> list[str]:
     names = []
     for name in reversed(nlp.pipe_names):
-        if not nlp.get_pipe_meta(name).factory.startswith("wrapup_"):
+        if not nlp.pipe_factories[name].startswith("wrapup_"):
             break
         names.append(name)
     return names
@@ -102,6 +102,9 @@ def _stored_parse(database: sqlite3.Connection, key: bytes) -> bytes | None:
 
 def _identity(nlp: Language, names: list[str]) -> bytes:
     """A digest of all that determines a parse, and of nothing that use of the pipeline changes."""
+    if "wrapup_svo" not in map(nlp.pipe_factories.get, nlp.pipe_names):
+        # Without it, `wrapup_clean` does nothing.
+        names = [name for name in names if nlp.pipe_factories[name] != "wrapup_clean"]
     versions = PARSE_VERSION, version("spacy-wrapup"), spacy.__version__, nlp.lang
     settings = [(name, nlp.get_pipe_config(name)) for name in names]
     parts = [nlp.tokenizer, *map(nlp.get_pipe, names)]
