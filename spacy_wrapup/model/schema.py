@@ -1,10 +1,19 @@
 """The user's output definition: record types and their slots."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Any, Literal, NoReturn
+
+from spacy_wrapup.errors import WrapupError
+from spacy_wrapup.model import limits
+from spacy_wrapup.model.names import choices, find_name, loose
 
 Kind = Literal["text", "date", "number", "closed", "pointer"]
+# The way from a schema's top to one of its parts, such as ("records", "company", "key").
+Place = tuple[str, ...]
+
+OPEN_KINDS: tuple[Kind, ...] = ("text", "date", "number")
+_FLAGS = ("many", "required", "must_match")
 
 
 @dataclass(frozen=True)
@@ -26,7 +35,19 @@ class Slot:
     @property
     def is_open(self) -> bool:
         """Whether the slot is filled with words of the document."""
-        return self.kind in ("text", "date", "number")
+        return self.kind in OPEN_KINDS
+
+    def to_dict(self) -> str | dict[str, Any]:
+        """The slot as a schema file has it, in its shortest form."""
+        flags = {flag: True for flag in _FLAGS if getattr(self, flag)}
+        if self.kind == "pointer":
+            return {"to": self.to[0] if len(self.to) == 1 else list(self.to), **flags}
+        if self.kind == "closed":
+            keywords = {value: list(words) for value, words in self.values.items()}
+            return {"values": keywords if any(keywords.values()) else list(keywords), **flags}
+        if not flags:
+            return self.kind
+        return flags if self.kind == "text" else {"kind": self.kind, **flags}
 
 
 @dataclass(frozen=True)
@@ -46,3 +67,126 @@ class Schema:
 
     def slot(self, record_type: str, name: str) -> Slot:
         return self.records[record_type].slots[name]
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "records": {
+                name: {
+                    "key": record_type.key,
+                    "slots": {slot.name: slot.to_dict() for slot in record_type.slots.values()},
+                }
+                for name, record_type in self.records.items()
+            }
+        }
+
+    @classmethod
+    def from_dict(
+        cls, data: Any, source: str = "schema", lines: Mapping[Place, int] | None = None
+    ) -> "Schema":
+        """Check and build a schema. Errors name `source`, the field and, from `lines`, its line."""
+        return _Builder(source, lines or {}).schema(data)
+
+
+@dataclass
+class _Builder:
+    source: str
+    lines: Mapping[Place, int]
+
+    def schema(self, data: Any) -> Schema:
+        if not isinstance(data, Mapping) or "records" not in data:
+            self.refuse((), "a schema starts with `records:`, with the record types under it.")
+        place = ("records",)
+        types = self.named(self.settings(data, (), place)["records"], place, limits.RECORD_TYPES)
+        return Schema({name: self.record_type(name, types) for name in types})
+
+    def record_type(self, name: str, types: Mapping[str, Any]) -> RecordType:
+        place = ("records", name)
+        if "." in name:
+            self.refuse(place, "a record type's name cannot hold a full stop. Rename it.")
+        settings = self.settings(types[name], place, ("key", "slots"))
+        specs = self.named(settings.get("slots"), (*place, "slots"), limits.SLOTS_PER_TYPE)
+        slots = {slot: self.slot(name, slot, spec, types) for slot, spec in specs.items()}
+        key = settings.get("key") or next(iter(slots))
+        return RecordType(name, self.one_of(key, slots, (*place, "key"), "slot"), slots)
+
+    def slot(self, record: str, name: str, spec: Any, types: Mapping[str, Any]) -> Slot:
+        place = ("records", record, "slots", name)
+        if not spec or isinstance(spec, str):
+            spec = {"kind": spec or "text"}
+        spec = self.settings(spec, place, ("kind", "values", "to", *_FLAGS))
+        if len(given := [word for word in ("kind", "values", "to") if word in spec]) > 1:
+            self.refuse(place, f"a slot cannot have both `{given[0]}` and `{given[1]}`. Keep one.")
+        flags: dict[str, Any] = {f: self.flag(spec[f], (*place, f)) for f in _FLAGS if f in spec}
+        if "values" in spec:
+            values = self.closed_class(spec["values"], (*place, "values"))
+            return Slot(record, name, "closed", values=values, **flags)
+        if "to" in spec:
+            place = (*place, "to")
+            to = [
+                self.one_of(t, types, place, "record type") for t in self.words(spec["to"], place)
+            ]
+            if not to:
+                self.refuse(place, "name the record type that this slot points to.")
+            return Slot(record, name, "pointer", to=tuple(dict.fromkeys(to)), **flags)
+        kind = self.one_of(spec.get("kind", "text"), OPEN_KINDS, (*place, "kind"), "kind of slot")
+        return Slot(record, name, kind, **flags)
+
+    def closed_class(self, spec: Any, place: Place) -> dict[str, tuple[str, ...]]:
+        if not spec or not isinstance(spec, Mapping | list | tuple):
+            self.refuse(place, "list the values, as in [new, used] or {new: [keyword], used: []}.")
+        values = self.words(list(spec), place)
+        self.check_distinct(values, place, limits.VALUES_PER_CLASS)
+        keywords = spec.values() if isinstance(spec, Mapping) else [()] * len(values)
+        return {
+            value: self.words(words, (*place, value))
+            for value, words in zip(values, keywords, strict=True)
+        }
+
+    def named(self, spec: Any, place: Place, most: int) -> dict[str, Any]:
+        """Record types or slots, by their names."""
+        if not spec or not isinstance(spec, Mapping):
+            self.refuse(place, "expected at least one `name: ...` line, indented under this one.")
+        names = self.words(list(spec), place)
+        self.check_distinct(names, place, most)
+        for name in names:
+            if loose(name).startswith("_"):
+                self.refuse((*place, name), "names that begin with _ are reserved. Rename it.")
+        return dict(zip(names, spec.values(), strict=True))
+
+    def check_distinct(self, names: tuple[str, ...], place: Place, most: int) -> None:
+        if len(names) > most:
+            self.refuse(place, f"{len(names):,} entries are more than the limit of {most:,}.")
+        seen: dict[str, str] = {}
+        for name in names:
+            if loose(name) in seen:
+                problem = f"{name!r} repeats {seen[loose(name)]!r}. Remove or rename one of them."
+                self.refuse((*place, name), problem)
+            seen[loose(name)] = name
+
+    def settings(self, spec: Any, place: Place, known: tuple[str, ...]) -> dict[str, Any]:
+        if not isinstance(spec, Mapping):
+            self.refuse(place, f"expected settings such as `{known[-1]}: ...`, but found {spec!r}.")
+        return {self.one_of(n, known, (*place, str(n)), "setting"): v for n, v in spec.items()}
+
+    def words(self, spec: Any, place: Place) -> tuple[str, ...]:
+        items = spec if isinstance(spec, list | tuple) else [spec] if spec else []
+        for item in items:
+            if not isinstance(item, str) or not item.strip():
+                self.refuse(place, f"expected a word, but found {item!r}. Put words in quotes.")
+        return tuple(item.strip() for item in items)
+
+    def one_of(self, name: Any, known: Any, place: Place, what: str) -> Any:
+        found = find_name(str(name), known)
+        if found is None:
+            self.refuse(place, f"{name!r} is not a {what}. {choices(str(name), known)}")
+        return found
+
+    def flag(self, spec: Any, place: Place) -> bool:
+        word = self.one_of(spec, ("true", "false", "yes", "no"), place, "truth value")
+        return word in ("true", "yes")
+
+    def refuse(self, place: Place, problem: str) -> NoReturn:
+        outwards = (place[:depth] for depth in range(len(place), -1, -1))
+        line = next((f"line {self.lines[p]}" for p in outwards if p in self.lines), "")
+        where = ", ".join(filter(None, (self.source, line, ".".join(place))))
+        raise WrapupError(f"{where}: {problem}")

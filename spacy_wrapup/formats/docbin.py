@@ -1,0 +1,63 @@
+"""spaCy's Doc and DocBin, with a document's records and other fields in `user_data`."""
+
+import json
+import zlib
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+import spacy
+from spacy.language import Language
+from spacy.tokens import Doc, DocBin
+from spacy.vocab import Vocab
+
+from spacy_wrapup.errors import WrapupError
+from spacy_wrapup.formats.validation import Line, parse_document
+from spacy_wrapup.model import stored
+from spacy_wrapup.model.records import Document
+
+
+def to_doc(nlp: Language, document: Document) -> Doc:
+    """The document as a Doc that is only tokenised."""
+    doc = nlp.make_doc(document.text)
+    about = document.to_dict()
+    del about["text"]
+    if "records" in about:
+        doc.user_data[stored.RECORDS] = about.pop("records")
+    doc.user_data[stored.DOCUMENT] = about
+    return doc
+
+
+def from_doc(doc: Doc) -> Document:
+    """The inverse of `to_doc`."""
+    return parse_document(Line(_line(doc), "Doc"), None)
+
+
+def _line(doc: Doc) -> dict[str, Any]:
+    data = {**doc.user_data.get(stored.DOCUMENT, {}), "records": doc.user_data.get(stored.RECORDS)}
+    # A DocBin hands lists back as tuples.
+    return {**json.loads(json.dumps(data)), "text": doc.text}
+
+
+def read_docbin(path: Path) -> Iterator[Line]:
+    """A Doc with no id gets its number."""
+    try:
+        docs = DocBin(store_user_data=True).from_bytes(path.read_bytes()).get_docs(Vocab())
+        for number, doc in enumerate(docs, 1):
+            data = _line(doc)
+            yield Line({**data, "id": data.get("id") or str(number)}, f"{path}, Doc {number}")
+    except (ValueError, KeyError, TypeError, IndexError, zlib.error):
+        raise WrapupError(f"{path}: this is not a whole DocBin. Write it again.") from None
+
+
+def write_docbin(path: Path, documents: Iterable[Document]) -> None:
+    nlp = spacy.blank("en")
+    docs = DocBin(attrs=["ORTH"], store_user_data=True)
+    for document in documents:
+        try:
+            docs.add(to_doc(nlp, document))
+        except OverflowError:
+            raise WrapupError(
+                f"Document {document.id!r} has a number too large for a DocBin. Put it in quotes."
+            ) from None
+    docs.to_disk(path)

@@ -1,0 +1,150 @@
+"""A first schema, guessed from answer keys."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from spacy_wrapup.formats import sheets
+from spacy_wrapup.formats.columns import Table, holds_only_texts
+from spacy_wrapup.model.folding import fold
+from spacy_wrapup.model.forms import normal_form
+from spacy_wrapup.model.locating import Locator
+from spacy_wrapup.model.names import loose
+from spacy_wrapup.model.records import Document, Record, Value
+from spacy_wrapup.model.schema import Kind, RecordType, Schema, Slot
+
+# Kinds of slot are judged on this many values.
+_SAMPLE = 300
+
+
+@dataclass
+class _Seen:
+    """All that the keys hold in one slot."""
+
+    values: list[tuple[Document, Value]] = field(default_factory=list)
+    records: int = 0
+    many: bool = False
+    # The types of the records that its values name, until one names none.
+    targets: dict[str, None] | None = field(default_factory=dict)
+
+
+def open_schema(tables: Sequence[Table]) -> Schema:
+    """A schema that takes whatever the tables hold, so that they can be read for a draft."""
+    types: dict[str, dict[str, str]] = defaultdict(dict)
+    for table in tables:
+        if holds_only_texts(table, alone=len(tables) == 1):
+            continue
+        own = loose(table.name).rstrip("0123456789 ")
+        default = "record" if own == "sheet" else table.name.replace(".", " ").strip("_ ")
+        for row in table.rows:
+            name = table.cell(row, sheets.TYPE).strip() or default or "record"
+            for index in table.others:
+                if sheets.TYPE not in table.ours or row.cells[index].strip():
+                    types[name].setdefault(loose(table.header[index]), table.header[index])
+    return Schema(
+        {
+            name: RecordType(
+                name,
+                next(iter(slots.values())),
+                {slot: Slot(name, slot, many=True) for slot in slots.values()},
+            )
+            for name, slots in types.items()
+        }
+    )
+
+
+def draft_schema(documents: Sequence[Document], columns: Schema | None = None) -> Schema:
+    """The schema that the documents' records suggest. `columns` is their `open_schema`, if any."""
+    seen: dict[str, dict[str, _Seen]] = defaultdict(lambda: defaultdict(_Seen))
+    for slot in columns.slots() if columns else ():
+        seen[slot.record][slot.name] = _Seen()
+    for document in documents:
+        names = _names(document.records or [], columns)
+        for record in document.records or ():
+            slots = seen[record.type]
+            for name, held in record.slots.items():
+                values = record.values(name)
+                slots[name].records += 1
+                slots[name].many |= len(values) > 1 or (not columns and isinstance(held, list))
+                slots[name].values += [(document, value) for value in values]
+                is_first = bool(columns) and name == next(iter(slots))
+                _note_targets(slots[name], record, values, names, by_key=not is_first)
+    return Schema({name: _record_type(name, slots) for name, slots in seen.items()})
+
+
+def _names(records: list[Record], columns: Schema | None) -> dict[tuple[bool, str], list[Record]]:
+    """The records that a pointer could mean by each id, and in a table by each key value."""
+    names = defaultdict(list)
+    for record in records:
+        names[False, record.id.removeprefix(f"{record.type}:" if columns else "")].append(record)
+        for value in record.values(columns.records[record.type].key) if columns else ():
+            for words in {fold(words) for words in (value.value, *value.alternatives)}:
+                names[True, words].append(record)
+    return names
+
+
+def _note_targets(
+    seen: _Seen,
+    record: Record,
+    values: list[Value],
+    names: dict[tuple[bool, str], list[Record]],
+    by_key: bool,
+) -> None:
+    for words in (words for value in values for words in (value.value, *value.alternatives)):
+        if seen.targets is None:
+            return
+        named = names.get((False, words), [])
+        if not named and by_key:
+            named = [other for other in names.get((True, fold(words)), ()) if other is not record]
+        # Where each sheet counts from 1, an id fits several; keep to the type that is settled.
+        types = [other.type for other in named if other is not record] or [o.type for o in named]
+        if not types:
+            seen.targets = None
+        elif seen.targets.keys().isdisjoint(types):
+            seen.targets[types[0]] = None
+
+
+def _record_type(name: str, seen: dict[str, _Seen]) -> RecordType:
+    slots = {slot: _slot(Slot(name, slot, many=held.many), held) for slot, held in seen.items()}
+    # The slot that is most often filled tells records apart best; words better than a class.
+    key = max(seen, key=lambda slot: (seen[slot].records, slots[slot].is_open), default="")
+    return RecordType(name, key, slots)
+
+
+def _slot(slot: Slot, seen: _Seen) -> Slot:
+    if seen.targets:
+        return replace(slot, kind="pointer", to=tuple(seen.targets))
+    sample = seen.values[:: len(seen.values) // _SAMPLE + 1]
+    if kind := _quantity([value.value for _, value in sample]):
+        return replace(slot, kind=kind)
+    spellings: dict[str, Counter[str]] = defaultdict(Counter)
+    for _, value in seen.values:
+        for words in (value.value, *value.alternatives):
+            spellings[loose(words)][words.strip()] += 1
+    if not 0 < len(spellings) <= min(25, len(seen.values) / 2):
+        return slot
+    with_text = [(Locator(d.text, d.date), value) for d, value in sample if d.text]
+    stated = sum(bool(locator.find(slot, value)) for locator, value in with_text)
+    # Words that the texts nearly always state are better left open, unless they are very few.
+    if stated >= 0.9 * len(with_text) and len(spellings) > min(6, len(seen.values) / 5):
+        return slot
+    members = {key: counts.most_common(1)[0][0] for key, counts in spellings.items()}
+    keywords = {}
+    for key, member in members.items():
+        found = [bool(loc.keyword(member)) for loc, v in with_text if loose(v.value) == key]
+        keywords[member] = (member,) if found and sum(found) >= len(found) / 3 else ()
+    return replace(slot, kind="closed", values=keywords)
+
+
+def _quantity(values: list[str]) -> Kind | None:
+    """Whether four in five of the values are dates, or numbers."""
+    kinds: tuple[Kind, ...] = ("date", "number")
+    for kind in kinds:
+        misses = 0
+        for words in values:
+            misses += normal_form(kind, words, None) is None
+            if misses > len(values) / 5:
+                break
+        else:
+            return kind if values else None
+    return None

@@ -1,0 +1,60 @@
+"""Joining keys to texts by ids that a person or a spreadsheet has had its way with."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from decimal import Decimal
+
+from spacy_wrapup.errors import WrapupError
+from spacy_wrapup.formats.texts import TEXT_SUFFIXES
+from spacy_wrapup.model.names import loose, nearest_name, some
+from spacy_wrapup.model.records import Document
+
+_NUMBER = re.compile(r"\d{1,25}(\.0*)?|\d\.\d{1,25}e\+\d\d?")
+
+
+def _loose_id(id: str) -> str:
+    """What is left of an id without its folder, its suffix, its case and its leading zeros."""
+    name = loose(re.split(r"[/\\]", id)[-1])
+    for suffix in TEXT_SUFFIXES:
+        name = name.removesuffix(suffix)
+    return f"{Decimal(name).normalize():f}" if _NUMBER.fullmatch(name) else name
+
+
+class Texts:
+    """The texts that keys may cite."""
+
+    def __init__(self, documents: Iterable[Document], source: object) -> None:
+        self.source = source
+        self.documents: dict[str, Document] = {}
+        self._by_loose_id: dict[str, list[str]] = defaultdict(list)
+        for document in documents:
+            if self.documents.setdefault(document.id, document) is not document:
+                raise WrapupError(f"{source}: two texts have the id {document.id!r}. Rename one.")
+            self._by_loose_id[_loose_id(document.id)].append(document.id)
+
+    def find(self, id: str, place: str) -> Document | None:
+        if id in self.documents:
+            return self.documents[id]
+        ids = self._by_loose_id.get(_loose_id(id), [])
+        # A cited folder must be the text's own, where the text has one.
+        cited = "/" + loose(id.replace("\\", "/").rpartition("/")[0])
+        if cited != "/":
+            folders = {other: loose(other.rpartition("/")[0]) for other in ids}
+            ids = [other for other, f in folders.items() if not f or cited.endswith("/" + f)]
+        if len(ids) > 1:
+            raise WrapupError(
+                f"{place}: the id {id!r} could mean any of {some(ids)}. Write it in full, in a "
+                "cell that is formatted as text."
+            )
+        return self.documents[ids[0]] if ids else None
+
+    def require(self, id: str, place: str) -> Document:
+        if found := self.find(id, place):
+            return found
+        nearest = nearest_name(id, self.documents)
+        raise WrapupError(
+            f"{place}: {self.source} has no text with the id {id!r}"
+            + (f"; the nearest is {nearest!r}" if nearest else "")
+            + ". Correct the id, add the text, or name the column of ids with --id-column."
+        )

@@ -1,0 +1,240 @@
+"""Reading documents from whatever the user has."""
+
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from io import BytesIO
+from itertools import chain
+from pathlib import Path
+from typing import IO, Any
+
+from spacy_wrapup.errors import WrapupError
+from spacy_wrapup.formats import texts as text_files
+from spacy_wrapup.formats.brat import read_brat
+from spacy_wrapup.formats.columns import TABLE_SUFFIXES, read_tables
+from spacy_wrapup.formats.joining import Texts
+from spacy_wrapup.formats.jsonl import JSONL_SUFFIXES, lines_of, read_jsonl
+from spacy_wrapup.formats.muc import is_muc, read_messages, read_muc
+from spacy_wrapup.formats.options import Options
+from spacy_wrapup.formats.tables import table_lines
+from spacy_wrapup.formats.validation import Line, parse_document
+from spacy_wrapup.model.names import some
+from spacy_wrapup.model.records import Document
+from spacy_wrapup.model.schema import Schema
+
+Source = str | Path
+
+
+def read_documents(
+    path: Source, schema: Schema | None = None, **options: Any
+) -> Iterator[Document]:
+    """The documents of a file, a folder or, for "-", standard input. See `Options` for the rest.
+
+    With a schema, records are checked against it and ids must be distinct. With none, a table is
+    read for its texts only.
+    """
+    reader = Reader(schema, Options(**options))
+    yield from reader.read(path)
+    yield from reader.without_keys(path)
+
+
+def read_lines(
+    stream: IO[bytes], source: str, schema: Schema | None = None, **options: Any
+) -> Iterator[Document]:
+    """The documents of an open stream of JSON Lines. Messages call it `source`."""
+    reader = Reader(schema, Options(**options))
+    return reader.checked(read_jsonl(lines_of(stream), source, reader.options))
+
+
+def read_keys(
+    splits: Sequence[Source | Sequence[Source] | None],
+    schema: Schema,
+    *,
+    need_text: bool = True,
+    **options: Any,
+) -> list[list[Document]]:
+    """The gold documents of each split: one file, several, or None for an empty one.
+
+    What is not gold is counted aloud. The splits share the `texts`, and those that no split has a
+    row for go to the first, if they count at all.
+    """
+    reader = Reader(schema, Options(**options))
+    sources = [[split] if isinstance(split, str | Path) else split or [] for split in splits]
+    read = [reader.read_all(paths) for paths in sources]
+    names = [", ".join(map(str, paths)) for paths in sources]
+    read[0].extend(reader.without_keys(", ".join(filter(None, names))))
+    return [
+        _gold(documents, name, need_text, reader.options) if name else []
+        for documents, name in zip(read, names, strict=True)
+    ]
+
+
+def _gold(
+    documents: list[Document], name: str, need_text: bool, options: Options
+) -> list[Document]:
+    gold = [document for document in documents if document.is_gold]
+    unread = [d.id for d in documents if d.records is None]
+    unreviewed = [d.id for d in documents if d.records is not None and not d.reviewed]
+    for ids, why in ((unread, "they have no `records`"), (unreviewed, "they are not reviewed")):
+        if ids:
+            skipped = f"skipped {len(ids):,} of {len(documents):,} documents"
+            options.notify(f"{name}: {skipped}, as {why}: {some(ids)}.")
+    if not gold:
+        raise WrapupError(
+            f"{name}: no document has an answer key (gold). Add records, or check our output and "
+            'mark it: `"reviewed": true` in JSON Lines, "yes" under `_reviewed` in a table.'
+        )
+    textless = [d.id for d in gold if d.records and not d.text]
+    if need_text and (textless or not any(document.text for document in gold)):
+        raise WrapupError(
+            f"{name}: there is no text for {some(textless or [d.id for d in gold])}. "
+            "Say where the texts are with --texts, or name their column with --text-column."
+        )
+    return gold
+
+
+class Reader:
+    """Reads any number of files with one schema, one set of options and one set of texts."""
+
+    def __init__(self, schema: Schema | None, options: Options) -> None:
+        self.schema = schema
+        self.options = options
+        self.texts: Texts | None = None
+        self._cited: set[str] = set()
+        if options.texts is not None:
+            plain = Reader(None, replace(options, texts=None))
+            self.texts = Texts(plain.read(options.texts), options.texts)
+
+    def read(self, path: Source) -> Iterator[Document]:
+        return self.checked(self._lines(Path(path)))
+
+    def checked(self, lines: Iterable[Line]) -> Iterator[Document]:
+        seen: set[str] = set()
+        for line in lines:
+            with self.options.one_document():
+                document = parse_document(self._with_text(line), self.schema)
+                if self.schema:
+                    if document.id in seen:
+                        problem = f"an earlier document has the id {document.id!r}"
+                        raise WrapupError(f"{line.place}, id: {problem}. Give each its own.")
+                    seen.add(document.id)
+                yield document
+
+    def read_all(self, paths: Iterable[Source]) -> list[Document]:
+        """The documents of several files. Of two with one id, the one that is gold is kept."""
+        documents: dict[str, tuple[Document, Source]] = {}
+        for path in paths:
+            for document in self.read(path):
+                earlier, source = documents.setdefault(document.id, (document, path))
+                if document.is_gold and not earlier.is_gold:
+                    documents[document.id] = (document, path)
+                elif earlier.is_gold == document.is_gold and earlier != document:
+                    raise WrapupError(
+                        f"{source} and {path} disagree on document {document.id!r}. "
+                        "Remove it from one, or give it another id."
+                    )
+        return [document for document, _ in documents.values()]
+
+    def without_keys(self, source: object) -> list[Document]:
+        """The texts that nothing read so far has cited."""
+        if not self.texts:
+            return []
+        left = [d for id, d in self.texts.documents.items() if id not in self._cited]
+        nothing = self.options.no_row == "nothing"
+        if left and not nothing:
+            self.options.notify(
+                f"{self.texts.source}: {len(left):,} of {len(self.texts.documents):,} texts have "
+                f"no row in {source}, so they count as unread: {some(d.id for d in left)}. "
+                "If they were read and hold nothing to report, pass --no-row nothing."
+            )
+        return [replace(d, records=[] if nothing else None, reviewed=True) for d in left]
+
+    def _with_text(self, line: Line) -> Line:
+        if not self.texts or not isinstance(line.data, dict):
+            return line
+        id = parse_document(Line({"id": line.data.get("id")}, line.place), None).id
+        if line.data.get("text"):
+            self._cited.add(id)
+            return line
+        found = self.texts.require(id, line.place)
+        self._cited.add(found.id)
+        data = {"date": found.date, "meta": found.meta, **line.data}
+        return line._replace(data={**data, "id": found.id, "text": found.text})
+
+    def _lines(self, path: Path) -> Iterator[Line]:
+        suffix = path.suffix.lower()
+        if str(path) == "-":
+            yield from self._standard_input()
+        elif not path.exists():
+            raise WrapupError(f"{path}: there is no such file or folder.")
+        elif tables := table_files(path):
+            found = read_tables(tables, self.schema, self.options)
+            yield from table_lines(found, self.schema, self.texts, self.options)
+        elif path.is_dir():
+            yield from _as_lines(self._folder(path), path)
+        elif suffix in JSONL_SUFFIXES or not path.is_file():
+            with path.open("rb") as file:
+                yield from read_jsonl(lines_of(file), path, self.options)
+        elif suffix == ".spacy":
+            from spacy_wrapup.formats.docbin import read_docbin
+
+            yield from read_docbin(path)
+        elif is_muc(path):
+            yield from _as_lines(read_muc(path, self.schema, self.options), path)
+        elif not suffix:
+            yield from _as_lines(self._messages(path), path)
+        elif suffix in text_files.TEXT_SUFFIXES:
+            yield from _as_lines([text_files.read_text(path, self.options)], path)
+        else:
+            raise _unknown_format(path)
+
+    def _messages(self, path: Path) -> list[Document]:
+        try:
+            return list(read_messages(path, self.options))
+        except WrapupError:
+            raise _unknown_format(path) from None
+
+    def _folder(self, folder: Path) -> Iterator[Document]:
+        files = text_files.files_in(folder)
+        if any(file.suffix == ".ann" for file in files):
+            return read_brat(folder, self.schema, self.options)
+        if not any(map(text_files.is_text, files)):
+            raise WrapupError(f"{folder}: the folder has no .txt, .csv or .xlsx files.")
+        return text_files.read_folder(folder, files, self.options)
+
+    def _standard_input(self) -> Iterator[Line]:
+        """JSON Lines if it starts with a brace, and otherwise one text."""
+        stream, source = sys.stdin.buffer, "standard input"
+        lines = lines_of(stream)
+        first = next(lines, b"")
+        while (
+            first.isspace() and len(first) <= text_files.TEXT_BYTES and (more := next(lines, b""))
+        ):
+            first += more
+        if first.removeprefix(b"\xef\xbb\xbf").lstrip().startswith(b"{"):
+            yield from read_jsonl(chain(BytesIO(first), lines), source, self.options)
+        elif first:
+            data = first + stream.read(text_files.TEXT_BYTES)
+            yield from _as_lines(
+                [text_files.text_document("1", data, source, self.options)], source
+            )
+
+
+def table_files(path: Path) -> list[Path]:
+    """The path if it is a table; the tables in it if it is a folder that has no texts."""
+    files = text_files.files_in(path) if path.is_dir() else [path]
+    if any(map(text_files.is_text, files)):
+        return []
+    return [file for file in files if file.suffix.lower() in TABLE_SUFFIXES]
+
+
+def _unknown_format(path: Path) -> WrapupError:
+    return WrapupError(
+        f"{path}: the name does not tell the format, and it holds no MUC templates or messages. "
+        "Save it as .jsonl, .csv, .xlsx, .spacy or .txt."
+    )
+
+
+def _as_lines(documents: Iterable[Document], source: object) -> Iterator[Line]:
+    for document in documents:
+        yield Line(document.to_dict(), f"{source}, document {document.id}")

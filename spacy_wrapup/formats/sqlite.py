@@ -1,0 +1,116 @@
+"""SQLite, with a table for each record type and foreign keys for pointers."""
+
+import errno
+import json
+import sqlite3
+from collections.abc import Iterable, Iterator
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+from spacy_wrapup.errors import WrapupError
+from spacy_wrapup.formats.layout import certainty
+from spacy_wrapup.formats.sheets import normal_column
+from spacy_wrapup.formats.validation import RECORD_MARKS
+from spacy_wrapup.model.records import Document, Record
+from spacy_wrapup.model.schema import RecordType, Schema, Slot
+
+_SHARED_TABLES = """
+CREATE TABLE _documents (
+    id TEXT PRIMARY KEY, text TEXT, date TEXT, reviewed INTEGER, certainty REAL,
+    records INTEGER, meta TEXT, extra TEXT);
+CREATE TABLE _records (
+    _document TEXT REFERENCES _documents, _id TEXT, type TEXT, PRIMARY KEY (_document, _id));
+CREATE TABLE _values (
+    _document TEXT, _id TEXT, slot TEXT, position INTEGER, value TEXT, normal TEXT,
+    alternatives TEXT, start INTEGER, "end" INTEGER, confidence REAL, optional INTEGER,
+    inferred INTEGER, PRIMARY KEY (_document, _id, slot, position),
+    FOREIGN KEY (_document, _id) REFERENCES _records);
+"""
+
+
+def write_sqlite(path: Path, documents: Iterable[Document], schema: Schema) -> None:
+    try:
+        with closing(sqlite3.connect(path)) as database, database:
+            # The file is new, and is thrown away on failure.
+            database.executescript(f"PRAGMA journal_mode = OFF; {_SHARED_TABLES}")
+            for record_type in schema.records.values():
+                for statement in _definitions(record_type):
+                    database.execute(statement)
+            for document in documents:
+                for table, row in _rows(document, schema):
+                    places = ", ".join("?" * len(row))
+                    database.execute(f"INSERT INTO {_quoted(table)} VALUES ({places})", row)
+    except sqlite3.IntegrityError:
+        problem = f"Two documents, or two records of one, have the same id at {document.id!r}"
+        raise WrapupError(f"{problem}. A database needs distinct ids.") from None
+    except sqlite3.Error as error:
+        if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_FULL:
+            raise OSError(errno.ENOSPC, str(error)) from None
+        raise WrapupError(f"Cannot write {path.name}: {error}.") from None
+
+
+def _quoted(name: str) -> str:
+    return '"' + name.replace('"', '""') + '"'
+
+
+def _foreign_key(column: str, table: str) -> str:
+    return f"FOREIGN KEY (_document, {_quoted(column)}) REFERENCES {_quoted(table)}"
+
+
+def _pointer_keys(slot: Slot, column: str) -> list[str]:
+    if not slot.to:
+        return []
+    return [_foreign_key(column, slot.to[0] if len(slot.to) == 1 else "_records")]
+
+
+def _definitions(record_type: RecordType) -> Iterator[str]:
+    columns = ["_document TEXT REFERENCES _documents", "_id TEXT"]
+    keys = ["PRIMARY KEY (_document, _id)", _foreign_key("_id", "_records")]
+    for slot in record_type.slots.values():
+        if slot.many:
+            parts = [
+                "_document TEXT, _id TEXT, position INTEGER, value TEXT",
+                *(["normal TEXT"] if normal_column(slot) else []),
+                "PRIMARY KEY (_document, _id, position)",
+                _foreign_key("_id", record_type.name),
+                *_pointer_keys(slot, "value"),
+            ]
+            yield f"CREATE TABLE {_quoted(slot.label)} ({', '.join(parts)})"
+            continue
+        columns.append(f"{_quoted(slot.name)} TEXT")
+        if normal := normal_column(slot):
+            columns.append(f"{_quoted(normal)} TEXT")
+        keys += _pointer_keys(slot, slot.name)
+    columns += ["_confidence REAL", *(f"_{mark} INTEGER" for mark in RECORD_MARKS)]
+    yield f"CREATE TABLE {_quoted(record_type.name)} ({', '.join(columns + keys)})"
+
+
+def _rows(document: Document, schema: Schema) -> Iterator[tuple[str, list[Any]]]:
+    count = None if document.records is None else len(document.records)
+    about = [document.date, document.reviewed, certainty(document), count]
+    stored = [_json(document.meta), _json(document.extra or None)]
+    yield "_documents", [document.id, document.text, *about, *stored]
+    for record in document.records or ():
+        yield from _record_rows([document.id, record.id], record, schema)
+
+
+def _record_rows(key: list[str], record: Record, schema: Schema) -> Iterator[tuple[str, list[Any]]]:
+    yield "_records", [*key, record.type]
+    own: list[Any] = []
+    for slot in schema.records[record.type].slots.values():
+        width = 2 if normal_column(slot) else 1
+        cells = [[value.value, value.normal][:width] for value in record.values(slot.name)]
+        if slot.many:
+            yield from ((slot.label, [*key, index, *cell]) for index, cell in enumerate(cells))
+        else:
+            own += cells[0] if cells else [None] * width
+    yield record.type, [*key, *own, record.confidence, *(getattr(record, m) for m in RECORD_MARKS)]
+    for name, index, v in record.items():
+        words = [v.value, v.normal, _json(v.alternatives or None)]
+        evidence = [v.start, v.end, v.confidence, v.optional, v.inferred]
+        yield "_values", [*key, name, index, *words, *evidence]
+
+
+def _json(data: Any) -> str | None:
+    return None if data is None else json.dumps(data, ensure_ascii=False)

@@ -1,0 +1,272 @@
+"""From a document as users write it to a checked `Document`. Every reader ends here."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple, NoReturn
+
+from spacy_wrapup.errors import WrapupError
+from spacy_wrapup.model import limits
+from spacy_wrapup.model.forms import normal_form
+from spacy_wrapup.model.locating import given_place
+from spacy_wrapup.model.names import choices, find_name
+from spacy_wrapup.model.records import Document, Record, Value
+from spacy_wrapup.model.schema import Schema, Slot
+
+RECORD_MARKS = ("optional", "inferred", "negated", "hypothetical")
+_VALUE_MARKS = ("optional", "inferred")
+_DOCUMENT_FIELDS = frozenset({"id", "text", "date", "meta", "records", "reviewed"})
+_RECORD_FIELDS = frozenset({"id", "type", "slots", "confidence", *RECORD_MARKS})
+_VALUE_FIELDS = frozenset(
+    {"value", "alternatives", "normal", "start", "end", "confidence", *_VALUE_MARKS}
+)
+_ISO_DATE = re.compile(r"\d{4}(-(0[1-9]|1[0-2])(-(0[1-9]|[12]\d|3[01])([T ].+)?)?)?")
+_NUMERIC_DATE = re.compile(r"(\d\d?)[./-](\d\d?)[./-]\d\d(\d\d)?")
+
+
+class Line(NamedTuple):
+    """A document in the shape of a line of JSON Lines, not yet checked."""
+
+    data: Any
+    # Where it comes from, for messages; and where each record does, if from a table.
+    place: str
+    rows: Sequence[str] = ()
+
+
+def parse_document(line: Line, schema: Schema | None) -> Document:
+    """Check a document, and its records against the schema if there is one."""
+    return _Parser(schema, line.place, line.rows).document(line.data)
+
+
+def check_length(characters: int, source: object) -> None:
+    if characters > limits.DOCUMENT_CHARACTERS:
+        raise WrapupError(
+            f"{source}: the text is longer than the limit of {limits.DOCUMENT_CHARACTERS:,} "
+            "characters. Split it into several documents."
+        )
+
+
+def as_words(item: Any) -> str | None:
+    """A string, or a number or truth value that stands for one."""
+    if isinstance(item, str):
+        return item
+    if isinstance(item, bool):
+        return str(item).lower()
+    if isinstance(item, float):
+        # Exports from data frames write NaN for a missing value.
+        return "" if item != item else str(int(item)) if item.is_integer() else f"{item:.15g}"
+    return str(item) if isinstance(item, int) else None
+
+
+class _Parser:
+    def __init__(self, schema: Schema | None, source: str, rows: Sequence[str]) -> None:
+        self.rows = rows
+        self.schema = schema
+        self.source = source
+        self.text = ""
+        self.date: str | None = None
+        # The record at hand, for messages.
+        self.index: int | None = None
+
+    def document(self, data: Any) -> Document:
+        if not isinstance(data, Mapping):
+            self.refuse("", 'expected one object, as in {"id": "d1", "text": "..."}.')
+        id = self.words(data.get("id"), "id")
+        self.text = self.words(data.get("text"), "text")
+        check_length(len(self.text), self.source)
+        self.date = self.document_date(self.words(data.get("date"), "date").strip())
+        reviewed = "reviewed" not in data or self.flag(data["reviewed"], "reviewed")
+        records = None if data.get("records") is None else self.records(data["records"])
+        extra = {name: item for name, item in data.items() if name not in _DOCUMENT_FIELDS}
+        return Document(id, self.text, records, self.date, data.get("meta"), reviewed, extra)
+
+    def document_date(self, words: str) -> str | None:
+        if not words or _ISO_DATE.fullmatch(words):
+            return words or None
+        self.check_unambiguous(words, "date")
+        normal = None if words.isdigit() else normal_form("date", words, None)
+        if normal is None or not _ISO_DATE.fullmatch(normal):
+            self.refuse("date", f"{words!r} is not a date. Write it as 2024-03-05.")
+        return normal
+
+    def check_unambiguous(self, date: str, field: str) -> None:
+        if match := _NUMERIC_DATE.fullmatch(date):
+            first, second = int(match[1]), int(match[2])
+            if first != second and max(first, second) <= 12:
+                problem = f"{date!r} could have the day or the month first."
+                self.refuse(field, f"{problem} Write year, month and day, as in 2024-03-05.")
+
+    def records(self, items: Any) -> list[Record]:
+        if not isinstance(items, list | tuple):
+            self.refuse("records", "expected a list of records; [] says that there are none.")
+        if len(items) > limits.RECORDS_PER_DOCUMENT:
+            limit = f"the limit of {limits.RECORDS_PER_DOCUMENT:,} a document"
+            self.refuse("records", f"{len(items):,} records pass {limit}. Split the document.")
+        records: dict[str, Record] = {}
+        for self.index, item in enumerate(items):
+            record = self.record(item, f"#{self.index + 1}")
+            if record.id in records:
+                self.refuse("id", f"another record has the id {record.id!r}. Give each its own.")
+            records[record.id] = record
+        if self.schema:
+            for self.index, record in enumerate(records.values()):
+                for name, _, value in record.items():
+                    slot = self.schema.slot(record.type, name)
+                    if slot.to:
+                        self.check_pointer(slot, value, records)
+        return list(records.values())
+
+    def record(self, data: Any, default_id: str) -> Record:
+        if not isinstance(data, Mapping):
+            self.refuse("", 'expected a record, as in {"id": "r1", "type": "...", "slots": {}}.')
+        self.check_fields(data, _RECORD_FIELDS, "", "A record's values go inside `slots`.")
+        record = Record(
+            self.words(data.get("id"), "id") or default_id,
+            self.record_type(self.words(data.get("type"), "type")),
+            confidence=self.confidence(data.get("confidence"), "confidence"),
+            **{mark: self.flag(data[mark], mark) for mark in RECORD_MARKS if mark in data},
+        )
+        slots = data.get("slots") or {}
+        if not isinstance(slots, Mapping):
+            self.refuse("slots", 'expected an object, as in {"name": "Norvik"}.')
+        for name, held in slots.items():
+            self.fill(record, name, held)
+        return record
+
+    def record_type(self, name: str) -> str:
+        if not self.schema:
+            return name or self.refuse("type", "the record has no type. Give it one.")
+        types = self.schema.records
+        if not name and len(types) == 1:
+            return next(iter(types))
+        return find_name(name, types) or self.refuse(
+            "type", f"the schema has no record type {name!r}. {choices(name, types)}"
+        )
+
+    def fill(self, record: Record, name: str, held: Any) -> None:
+        field = f"slots.{name}"
+        many = isinstance(held, list | tuple)
+        items = held if many else [held]
+        slot = None
+        if self.schema:
+            slots = self.schema.records[record.type].slots
+            name = find_name(name, slots) or self.refuse(
+                field, f"{record.type} has no slot {name!r}. {choices(name, slots)}"
+            )
+            slot = slots[name]
+            many = slot.many
+        values = [value for item in items if (value := self.value(item, slot, field))]
+        if name in record.slots:
+            self.refuse(field, f"the record has the slot {name!r} twice. Keep one.")
+        if len(values) > 1 and not many:
+            self.refuse(
+                field,
+                f"{record.type}.{name} holds one value, but has {len(values)} here. Make the "
+                "others alternatives or records of their own, or set `many: true` in the schema.",
+            )
+        if values:
+            record.slots[name] = values if many else values[0]
+
+    def value(self, data: Any, slot: Slot | None, field: str) -> Value | None:
+        if isinstance(data, Mapping):
+            value = self.full_value(data, field)
+        else:
+            value = Value(self.words(data, field))
+        if not value.value.strip():
+            if value.alternatives:
+                self.refuse(field, "there are alternatives, but no `value`. Make one the value.")
+            return None
+        if slot and slot.kind == "closed":
+            first, *others = (
+                self.member(slot, v, field) for v in (value.value, *value.alternatives)
+            )
+            value = replace(value, value=first, alternatives=tuple(others))
+        if slot and slot.kind == "date" and value.value not in self.text:
+            self.check_unambiguous(value.value, field)
+        if (value.start, value.end) != (None, None) and not self.offsets_agree(value, slot):
+            # Somebody changed the value, so its normal form is stale too.
+            value = replace(value, start=None, end=None, normal=None)
+        return value
+
+    def full_value(self, data: Mapping[str, Any], field: str) -> Value:
+        self.check_fields(data, _VALUE_FIELDS, field, "")
+        if "value" not in data:
+            self.refuse(field, "the object has no `value`. Add it, or write a plain string.")
+        others = data.get("alternatives") or ()
+        others = others if isinstance(others, list | tuple) else [others]
+        return Value(
+            self.words(data["value"], field),
+            tuple(words for other in others if (words := self.words(other, field)).strip()),
+            self.offset(data.get("start"), field),
+            self.offset(data.get("end"), field),
+            self.confidence(data.get("confidence"), field),
+            self.flag(data.get("optional"), field),
+            self.flag(data.get("inferred"), field),
+            self.words(data.get("normal"), field) or None,
+        )
+
+    def offsets_agree(self, value: Value, slot: Slot | None) -> bool:
+        if value.start is None or value.end is None or not 0 <= value.start < value.end:
+            return False
+        if not self.text:
+            return True
+        if value.end > len(self.text):
+            return False
+        words = self.text[value.start : value.end]
+        # The offsets of a closed value are those of its evidence, which has other words.
+        if words == value.value or slot is None or not slot.is_open:
+            return True
+        return bool(given_place(self.text, slot, replace(value, normal=None), self.date))
+
+    def member(self, slot: Slot, words: str, field: str) -> str:
+        return find_name(words, slot.values) or self.refuse(
+            field,
+            f"{words!r} is not a value of {slot.label}. {choices(words, slot.values)} "
+            "If it is a new one, add it to the schema.",
+        )
+
+    def check_pointer(self, slot: Slot, value: Value, records: Mapping[str, Record]) -> None:
+        field, wanted = f"slots.{slot.name}", " or ".join(slot.to)
+        for id in (value.value, *value.alternatives):
+            if id not in records:
+                remedy = f"A pointer holds the id of a {wanted} record of the same document."
+                self.refuse(field, f"no record has the id {id!r}. {remedy}")
+            if (found := records[id].type) not in slot.to:
+                self.refuse(field, f"{id!r} is a {found}, but {slot.label} points to a {wanted}.")
+
+    def check_fields(
+        self, data: Mapping[str, Any], known: frozenset[str], field: str, hint: str
+    ) -> None:
+        if not data.keys() <= known:
+            name = next(str(name) for name in data if name not in known)
+            self.refuse(field, f"unknown field {name!r}. {choices(name, sorted(known))} {hint}")
+
+    def words(self, item: Any, field: str) -> str:
+        words = "" if item is None else as_words(item)
+        if words is None:
+            self.refuse(field, f"expected a string, but found {item!r:.60}.")
+        return words
+
+    def flag(self, item: Any, field: str) -> bool:
+        if item not in (True, False, None):
+            self.refuse(field, f"expected true or false, without quotes, but found {item!r:.60}.")
+        return bool(item)
+
+    def offset(self, item: Any, field: str) -> int | None:
+        if item is not None and not (isinstance(item, int | float) and item % 1 == 0):
+            self.refuse(field, f"an offset is a whole number of characters, not {item!r:.60}.")
+        return None if item is None else int(item)
+
+    def confidence(self, item: Any, field: str) -> float | None:
+        if item is not None and not (isinstance(item, int | float) and 0 <= item <= 1):
+            self.refuse(field, f"a confidence is a number from 0 to 1, not {item!r:.60}.")
+        return item
+
+    def refuse(self, field: str, problem: str) -> NoReturn:
+        if self.index is None:
+            where = (self.source, field)
+        elif self.rows:
+            where = (self.rows[self.index], field.replace("slots.", "column ", 1))
+        else:
+            where = (self.source, f"records[{self.index}].{field}".removesuffix("."))
+        raise WrapupError(f"{', '.join(filter(None, where))}: {problem.strip()}")
