@@ -1,6 +1,7 @@
 """Loading a spaCy pipeline, with a plain message for whatever goes wrong."""
 
 import re
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -11,13 +12,18 @@ from spacy_wrapup.components.backend import use_fast_backend
 from spacy_wrapup.errors import WrapupError
 
 
-def load_pipeline(name_or_path: str | Path, **options: Any) -> Language:
-    """An English pipeline on the fast back end. The options are those of `spacy.load`."""
+def load_pipeline(
+    name_or_path: str | Path, *, code: Iterable[Path] = (), **options: Any
+) -> Language:
+    """An English pipeline on the fast back end. The other options are those of `spacy.load`."""
+    import_code(code)
     name = str(name_or_path)
-    if not (name.startswith("blank:") or spacy.util.is_package(name)):
+    # spaCy would import any installed package of that name, even with such a folder at hand.
+    is_folder = not (name.startswith("blank:") or name in spacy.util.get_installed_models())
+    if is_folder:
         _check_folder(name)
     try:
-        nlp = spacy.load(name, **options)
+        nlp = spacy.load(Path(name) if is_folder else name, **options)
     except WrapupError:
         raise
     except Exception as error:
@@ -28,6 +34,17 @@ def load_pipeline(name_or_path: str | Path, **options: Any) -> Language:
             "English. Use an English pipeline, such as en_core_web_md."
         )
     return use_fast_backend(nlp)
+
+
+def import_code(paths: Iterable[Path]) -> None:
+    """Run the user's Python files, which register their own components."""
+    for path in paths:
+        try:
+            spacy.util.import_file("python_code", path)
+        except Exception as error:
+            raise WrapupError(
+                f"{path}: this cannot be run as Python ({type(error).__name__}: {error})."
+            ) from error
 
 
 def _check_folder(name: str) -> None:

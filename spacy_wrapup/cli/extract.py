@@ -1,0 +1,74 @@
+"""`wrapup extract`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from spacy_wrapup.cli.reading import Overwrite, Reading, notify, text_options
+from spacy_wrapup.errors import WrapupError
+
+
+@text_options
+def extract(
+    model: Annotated[str, typer.Argument(help="A pipeline's folder or package name.")],
+    documents: Annotated[
+        list[str],
+        typer.Argument(help="Files, folders, URLs of JSON Lines shards, or - for standard input."),
+    ],
+    reading: Reading,
+    output: Annotated[
+        Path,
+        typer.Option("--output", "-o", help="A .jsonl, .csv, .xlsx, .sqlite or .spacy file, or -."),
+    ] = Path("-"),
+    threshold: Annotated[
+        float | None,
+        typer.Option(min=0, max=1, help="Higher gives fewer and surer values; lower gives more."),
+    ] = None,
+    first_pass: Annotated[
+        bool, typer.Option(help="Do not parse texts that look sure to give no records.")
+    ] = True,
+    n_process: Annotated[
+        int, typer.Option(min=-1, help="Processes to use; -1 for one on each core.")
+    ] = 1,
+    scheduler: Annotated[
+        str | None, typer.Option(help="Run on the Dask cluster with this scheduler's address.")
+    ] = None,
+    code: Annotated[
+        list[Path] | None, typer.Option(help="A Python file with the pipeline's own components.")
+    ] = None,
+    restart: Annotated[
+        bool, typer.Option("--restart", help="Begin again instead of resuming an unfinished run.")
+    ] = False,
+    overwrite: Overwrite = False,
+) -> None:
+    """Write the records of each document. A stopped run resumes with the same command."""
+    from spacy_wrapup.running.run import Run
+
+    run = Run(
+        model=model,
+        sources=documents,
+        output=output,
+        notify=notify,
+        reading=reading.options,
+        code=code or (),
+        threshold=threshold,
+        first_pass=first_pass,
+        n_process=n_process,
+        scheduler=scheduler,
+        overwrite=overwrite,
+        restart=restart,
+    )
+    summary = run.execute()
+    if written := summary.documents - summary.failed:
+        spared = f"; the first pass skipped {summary.skipped:,}" if summary.skipped else ""
+        place = f" in {output}" if run.error_file else ""
+        notify(f"{summary.records:,} records from {written:,} documents{place}{spared}.")
+    elif not summary.failed:
+        notify(f"{', '.join(documents)}: there are no documents.")
+    if summary.failed:
+        listed = f", listed in {run.error_file}. The first: {summary.first_error}"
+        raise WrapupError(
+            f"{summary.failed:,} of {summary.documents:,} documents failed"
+            + (listed if run.error_file else ".")
+        )

@@ -1,0 +1,124 @@
+"""The work of a run, a batch at a time: documents in, lines of output and of errors out."""
+
+import hashlib
+import json
+from contextlib import nullcontext
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from spacy.language import Language
+
+from spacy_wrapup.components.backend import annotate
+from spacy_wrapup.components.line import to_document
+from spacy_wrapup.errors import WrapupError
+from spacy_wrapup.formats.jsonl import json_line
+from spacy_wrapup.model import stored
+from spacy_wrapup.model.records import Document
+
+# Components that do nothing but serve ours. Any other, `wrapup_patterns` too, must see every text.
+_KNOWN_FACTORIES = {
+    *("tok2vec", "tagger", "parser", "senter", "sentencizer", "attribute_ruler", "lemmatizer"),
+    *("ner", "entity_ruler", "wrapup_clean", "wrapup_svo", "wrapup_concepts", "wrapup_coref"),
+    "wrapup_discourse",
+}
+# What an earlier run said of a document is not carried over into this one's output.
+_OUR_FIELDS = {"skipped", "error", "relevant", "relevance", "matches"}
+# The tokenizer caches nothing inside a memory zone, so it first meets this many words outside one.
+_LASTING_WORDS = 10_000
+
+
+class Unreadable(NamedTuple):
+    """A place in the input that gave no document."""
+
+    reason: str
+
+
+Batch = list[Document | Unreadable]
+
+
+class Outcome(NamedTuple):
+    """What became of one batch."""
+
+    digest: bytes
+    lines: bytes
+    errors: bytes
+    documents: int
+    records: int
+    skipped: int
+    failed: int
+
+
+def batch_digest(batch: Batch) -> bytes:
+    return hashlib.sha256(b"".join(json_line(d) for d in batch if isinstance(d, Document))).digest()
+
+
+class Extractor:
+    def __init__(self, nlp: Language, *, threshold: float | None, first_pass: bool) -> None:
+        names = {nlp.pipe_factories[name]: name for name in nlp.pipe_names}
+        discourse = names.get("wrapup_discourse")
+        if discourse is None and "wrapup_patterns" not in names:
+            raise WrapupError(
+                "This pipeline has neither wrapup_discourse nor wrapup_patterns, so it extracts "
+                "nothing. Give one that `wrapup train` or `wrapup bootstrap` wrote."
+            )
+        if discourse is None and threshold is not None:
+            raise WrapupError("--threshold is for records, and this pipeline makes none.")
+        builder: Any = discourse and nlp.get_pipe(discourse)
+        self.nlp = nlp
+        self.schema = builder and builder.schema
+        self.screen = builder.screen if first_pass and names.keys() <= _KNOWN_FACTORIES else None
+        self.component_cfg = (
+            {discourse: {"threshold": threshold}} if discourse and threshold is not None else {}
+        )
+
+    def __call__(self, batch: Batch) -> Outcome:
+        results = self._each_result([item for item in batch if isinstance(item, Document)])
+        done = [result for result in results if "error" not in result.extra]
+        errors = [json_line(result) for result in results if "error" in result.extra] + [
+            json.dumps({"error": item.reason}).encode() + b"\n"
+            for item in batch
+            if isinstance(item, Unreadable)
+        ]
+        return Outcome(
+            batch_digest(batch),
+            b"".join(map(json_line, done)),
+            b"".join(errors),
+            documents=len(batch),
+            records=sum(len(result.records or ()) for result in done),
+            skipped=sum("skipped" in result.extra for result in done),
+            failed=len(errors),
+        )
+
+    def _each_result(self, documents: list[Document]) -> list[Document]:
+        """Each document with its records, or with the reason why it failed."""
+        try:
+            return self._results(documents)
+        except Exception as error:
+            if len(documents) == 1:
+                reason = f"{type(error).__name__}: {error}"
+                return [replace(documents[0], extra={**documents[0].extra, "error": reason})]
+        return [self._each_result([document])[0] for document in documents]
+
+    def _results(self, documents: list[Document]) -> list[Document]:
+        texts = [document.text for document in documents]
+        keeps = self.screen.keeps(texts) if self.screen else [True] * len(texts)
+        parsed = iter(self._parsed([d for d, keep in zip(documents, keeps, strict=True) if keep]))
+        results = []
+        for document, keep in zip(documents, keeps, strict=True):
+            found = next(parsed) if keep else Document("", records=[], extra={"skipped": True})
+            theirs = {name: v for name, v in document.extra.items() if name not in _OUR_FIELDS}
+            results.append(
+                replace(document, records=found.records, reviewed=False, extra=theirs | found.extra)
+            )
+        return results
+
+    def _parsed(self, documents: list[Document]) -> list[Document]:
+        with self.nlp.memory_zone() if len(self.nlp.vocab) > _LASTING_WORDS else nullcontext():
+            docs = [self.nlp.make_doc(document.text) for document in documents]
+            for doc, document in zip(docs, documents, strict=True):
+                about = replace(document, text="", records=None, reviewed=True, extra={}).to_dict()
+                doc.user_data[stored.DOCUMENT] = about
+            docs = annotate(self.nlp, docs, component_cfg=self.component_cfg)
+            if len(docs) != len(documents):
+                raise WrapupError("A component of the pipeline dropped the document.")
+            return [to_document(doc) for doc in docs]
