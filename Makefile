@@ -1,0 +1,41 @@
+# `make demo` and `make test` each set up .venv first, if it is missing.
+PYTHON ?= python3
+PYTEST_OPTIONS ?=
+BIN := .venv/bin
+DEMO := assets/microelectronics
+OUTPUT := output/demo
+
+.PHONY: demo test lint dev
+
+demo: .venv/.installed
+	$(BIN)/wrapup train --schema $(DEMO)/schema.yml --train $(DEMO)/train.jsonl \
+		--output $(OUTPUT)/model --overwrite
+	$(BIN)/wrapup extract $(OUTPUT)/model $(DEMO)/unseen.jsonl \
+		--output $(OUTPUT)/records.jsonl --overwrite
+	$(BIN)/python examples/show_records.py $(DEMO)/schema.yml $(OUTPUT)/records.jsonl
+	$(BIN)/wrapup report $(OUTPUT)/model $(DEMO)/unseen.jsonl \
+		--output $(OUTPUT)/report.html --overwrite
+
+test: dev
+	$(BIN)/python -m pytest $(PYTEST_OPTIONS)
+
+lint: dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
+
+dev: .venv/.installed-dev
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/.installed: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --editable .
+	$(BIN)/python scripts/install_model.py en_core_web_md
+	touch $@
+
+.venv/.installed-dev: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --editable ".[dev]"
+	$(BIN)/python scripts/install_model.py en_core_web_md en_core_web_sm
+	touch $@ .venv/.installed
