@@ -9,7 +9,7 @@ _LONGEST_SIDE = 20
 _QUANTITY_NOUNS = words(
     "member group number part portion piece kind type sort pair couple dozen score hundred thousand"
     " million series set batch lot majority minority rest remainder half amount variety range"
-    " handful team total percent unit"
+    " handful team total percent"
 )
 
 

@@ -7,8 +7,8 @@ from spacy_wrapup.syntax.phrases import appositives, conjuncts, prepositional_ob
 from spacy_wrapup.syntax.tokens import Tokens, once
 
 _AUXILIARIES = ("be", "become", "have", "remain")
-# A noun passes on this many of its patterns, through this many appositives and partitives.
-_MOST_PASSED_ON, _FURTHEST = 20, 3
+# Keeps a long chain of appositives from piling up patterns.
+_MOST_PASSED_ON = 20
 
 
 class Pattern(NamedTuple):
@@ -103,10 +103,8 @@ def _pass_on(tokens: Tokens, found: list[list[Pattern]]) -> None:
         for word, dep in enumerate(tokens.deps)
         if dep == "appos" or (dep == "prep" and tokens.lower[word] == "of")
     }
-    heirs = {word: appositives(tokens, word) + wholes(tokens, word) for word in sorted(holders)}
-    for word, patterns in [(word, found[word][:_MOST_PASSED_ON]) for word in heirs]:
-        reached = [word]
-        for _ in range(_FURTHEST):
-            reached = [heir for holder in reached for heir in heirs.get(holder, ())]
-            for heir in reached:
-                found[heir] += patterns
+    # Partitives go first: "Ann, a member of X, left" says nothing of X.
+    for heirs_of in (wholes, appositives):
+        for word in sorted(holders):
+            for heir in heirs_of(tokens, word) if found[word] else ():
+                found[heir] += found[word][:_MOST_PASSED_ON]

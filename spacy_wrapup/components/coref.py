@@ -1,0 +1,59 @@
+"""`wrapup_coref`: merges the concept nodes that speak of one thing."""
+
+from dataclasses import dataclass
+
+from spacy.language import Language
+from spacy.tokens import Doc, Span
+
+from spacy_wrapup.concepts.coref import find_referents
+from spacy_wrapup.errors import WrapupError
+from spacy_wrapup.model import stored
+from spacy_wrapup.model.nodes import ConceptNode
+from spacy_wrapup.syntax.tokens import Tokens
+
+
+@dataclass(frozen=True, repr=False)
+class ReferentView:
+    """One thing: the concept nodes found for it, and every place that speaks of it."""
+
+    nodes: tuple[ConceptNode, ...]
+    # In text order, with anaphors such as "it" and "the company".
+    mentions: tuple[Span, ...]
+
+    def __repr__(self) -> str:
+        return f"Referent({', '.join(repr(span.text) for span in self.mentions)})"
+
+
+class ReferentFinder:
+    def __init__(self, nlp: Language, name: str) -> None:
+        self.name = name
+
+    def __call__(self, doc: Doc) -> Doc:
+        if stored.NODES not in doc.user_data:
+            raise WrapupError(
+                f"{self.name} needs concept nodes. Add wrapup_concepts to the pipeline before it."
+            )
+        closed = set(doc.user_data[stored.NODES]["closed"])
+        doc.user_data[stored.REFERENTS] = [
+            [list(referent.nodes), [list(mention) for mention in referent.mentions]]
+            for referent in find_referents(Tokens.of(doc), _nodes(doc), closed)
+        ]
+        return doc
+
+
+def _nodes(doc: Doc) -> list[ConceptNode]:
+    return [ConceptNode(*row) for row in doc.user_data[stored.NODES]["nodes"]]
+
+
+def referents(doc: Doc) -> list[ReferentView]:
+    """The getter of `doc._.referents`."""
+    if stored.REFERENTS not in doc.user_data:
+        return []
+    nodes = _nodes(doc)
+    return [
+        ReferentView(
+            tuple(nodes[index] for index in indices),
+            tuple(doc.char_span(start, end, alignment_mode="expand") for start, end, _ in mentions),
+        )
+        for indices, mentions in doc.user_data[stored.REFERENTS]
+    ]
