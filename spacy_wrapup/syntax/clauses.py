@@ -3,7 +3,8 @@
 from itertools import product
 from typing import NamedTuple
 
-from spacy_wrapup.syntax.frames import Frame, frames
+from spacy_wrapup.syntax.arguments import Frame
+from spacy_wrapup.syntax.frames import frames
 from spacy_wrapup.syntax.tokens import Tokens, once
 
 # Past this many pairs, only those with the first subject or the first object are given.

@@ -1,38 +1,12 @@
 """Each verb with its arguments, those that it shares with other verbs included."""
 
-from collections import Counter
-from dataclasses import dataclass, field
-
-from spacy_wrapup.syntax import verbs
+from spacy_wrapup.syntax.arguments import Frame, own_frame
 from spacy_wrapup.syntax.english import words
-from spacy_wrapup.syntax.phrases import RELATIVE_PRONOUNS, conjuncts, prepositional_objects
+from spacy_wrapup.syntax.repairs import repair
+from spacy_wrapup.syntax.sharing import Sharing
 from spacy_wrapup.syntax.tokens import Tokens, once
 
-_NOT_CLAUSES = words("aux auxpass amod compound nmod prep agent case dep intj punct")
-_NEGATIVE_WORDS = words("no neither nobody none nothing")
-# A list of nouns serves further verbs until it has filled this many places; then only its first.
-MOST_SHARED = 2000
-
-
-@dataclass(slots=True)
-class Frame:
-    """Arguments as the sentence has them: a passive's subject is what is acted on."""
-
-    verb: int
-    predicate: str
-    passive: bool = False
-    negated: bool = False
-    infinitive: bool = False
-    has_auxiliary: bool = False
-    subjects: list[int] = field(default_factory=list)
-    objects: list[int] = field(default_factory=list)
-    agents: list[int] = field(default_factory=list)
-    recipients: list[int] = field(default_factory=list)
-    # "chairman" in "elected her chairman"
-    complements: list[int] = field(default_factory=list)
-    prepositions: list[tuple[str, int]] = field(default_factory=list)
-    # "agree" for "buy" in "agreed to buy"
-    governor: "Frame | None" = None
+_NOT_CLAUSES = words("aux auxpass amod compound nmod prep agent case dep intj punct pobj")
 
 
 @once
@@ -40,252 +14,16 @@ def frames(tokens: Tokens) -> dict[int, Frame]:
     """The frame of each verb that heads a clause, in order."""
     deps = tokens.deps
     found = {
-        word: _own_frame(tokens, word)
+        word: own_frame(tokens, word)
         for word, pos in enumerate(tokens.pos)
         if (pos == "VERB" or pos == "AUX") and deps[word] not in _NOT_CLAUSES
     }
-    sharing = _Sharing(tokens, found)
+    found |= repair(tokens, found)
+    found = dict(sorted(found.items()))
+    sharing = Sharing(tokens, found)
     for frame in found.values():
         sharing.from_above(frame)
     for frame in reversed(found.values()):
         if deps[frame.verb] == "conj":
             sharing.with_earlier_verb(frame)
     return found
-
-
-def _own_frame(tokens: Tokens, verb: int) -> Frame:
-    deps, lower = tokens.deps, tokens.lower
-    frame = Frame(verb, tokens.lemmas[verb])
-    for child in tokens.children[verb]:
-        dep = deps[child]
-        if dep == "punct":
-            continue
-        if dep == "nsubj" or dep == "nsubjpass":
-            frame.subjects = conjuncts(tokens, child)
-            frame.negated |= _is_denied(tokens, child)
-        elif dep == "dobj" or dep == "attr":
-            if frame.objects and frame.predicate in verbs.NAMING:
-                frame.complements = conjuncts(tokens, child)
-                continue
-            frame.recipients = frame.recipients or frame.objects
-            frame.objects = conjuncts(tokens, child)
-            frame.negated |= _is_denied(tokens, child)
-        elif dep == "prep" or (dep == "dative" and tokens.pos[child] == "ADP"):
-            frame.prepositions += prepositional_objects(tokens, child)
-        elif dep == "aux":
-            frame.infinitive |= lower[child] == "to"
-            frame.has_auxiliary = True
-        elif dep == "auxpass":
-            frame.passive, frame.has_auxiliary = tokens.tags[verb] != "VBG", True
-        elif dep == "agent":
-            frame.passive = True
-            frame.agents += [noun for _, noun in prepositional_objects(tokens, child)]
-        elif dep == "neg" or (dep == "preconj" and lower[child] == "neither"):
-            frame.negated |= lower[child + 1 : child + 2] not in (["only"], ["just"])
-        elif dep == "advmod" and child and lower[child - 1 : child + 1] == ["no", "longer"]:
-            frame.negated = True
-        elif dep == "prt":
-            frame.predicate += " " + lower[child]
-        elif dep == "dative":
-            frame.recipients = conjuncts(tokens, child)
-        elif dep == "oprd":
-            frame.complements = conjuncts(tokens, child)
-        elif dep == "ccomp" and child > verb and not frame.objects:
-            _raise_object(tokens, frame, child)
-    if frame.objects:
-        _split_run_together(tokens, frame)
-    return frame
-
-
-def _is_denied(tokens: Tokens, noun: int) -> bool:
-    children = tokens.children[noun]
-    return tokens.lower[children[0] if children and children[0] < noun else noun] in _NEGATIVE_WORDS
-
-
-def _raise_object(tokens: Tokens, frame: Frame, clause: int) -> None:
-    """The dam is the object in "declared the dam unsafe" and "ordered the dam to close"."""
-    parts = {tokens.deps[child]: child for child in reversed(tokens.children[clause])}
-    subject = parts.get("nsubj", parts.get("nsubjpass"))
-    if subject is None or "mark" in parts:
-        return
-    if tokens.pos[clause] in ("NOUN", "PROPN", "ADJ"):
-        frame.objects, frame.complements = conjuncts(tokens, subject), [clause]
-    elif ("aux" in parts and tokens.lower[parts["aux"]] == "to") or (
-        frame.predicate in verbs.BARE_CONTROL
-        and tokens.tags[clause] in ("VB", "VBG", "VBN")
-        and not {"aux", "auxpass"} & parts.keys()
-    ):
-        frame.objects = conjuncts(tokens, subject)
-
-
-def _split_run_together(tokens: Tokens, frame: Frame) -> None:
-    """Undo the parser's reading of "elected Ann Lee chairman" as one noun phrase."""
-    if frame.predicate not in verbs.NAMING or frame.complements:
-        return
-    noun = frame.objects[0]
-    if frame.passive:
-        frame.objects, frame.complements = [], frame.objects
-    elif tokens.pos[noun] == "NOUN" and tokens.tags[noun] == "NN":
-        name = frame.verb
-        while name + 1 < noun and tokens.words[name + 1][0].isupper():
-            name += 1
-        if name > frame.verb and tokens.tags[name + 1] != "POS":
-            frame.objects, frame.complements = [name], frame.objects
-
-
-class _Sharing:
-    """Fills the places that a verb leaves empty from the words that it depends on."""
-
-    def __init__(self, tokens: Tokens, found: dict[int, Frame]) -> None:
-        self.tokens = tokens
-        self.frames = found
-        self.lent: Counter[int] = Counter()
-
-    def lend(self, nouns: list[int]) -> list[int]:
-        if len(nouns) < 2:
-            return nouns
-        self.lent[nouns[0]] += len(nouns)
-        return nouns if self.lent[nouns[0]] <= MOST_SHARED else nouns[:1]
-
-    def from_above(self, frame: Frame) -> None:
-        tokens, verb = self.tokens, frame.verb
-        dep, head = tokens.deps[verb], tokens.heads[verb]
-        is_participle = tokens.tags[verb] == "VBN" and not frame.has_auxiliary
-        if dep == "conj" and head in self.frames:
-            self._coordinated(frame, self.frames[head])
-        elif dep == "relcl" and frame.subjects:
-            self._relative(frame, head)
-        elif frame.subjects or head == verb:
-            pass
-        elif dep in ("acl", "relcl") and frame.infinitive:
-            self._infinitive_after_noun(frame, head)
-        elif dep in ("acl", "relcl"):
-            frame.subjects = [head]
-            frame.passive |= tokens.tags[verb] in ("VBN", "VBD") and not (
-                frame.has_auxiliary or frame.objects
-            )
-        elif dep in ("xcomp", "advcl", "ccomp", "pcomp", "oprd", "acomp", "conj"):
-            frame.passive |= is_participle and not frame.objects
-            self._controlled(frame, dep, head)
-        if frame.passive and not frame.agents:
-            frame.agents = [noun for name, noun in frame.prepositions if self._acts(name, noun)]
-            if frame.agents:
-                frame.prepositions = [pair for pair in frame.prepositions if not self._acts(*pair)]
-
-    def _acts(self, preposition: str, noun: int) -> bool:
-        types = ("DATE", "TIME", "PERCENT", "MONEY", "QUANTITY", "CARDINAL")
-        return preposition == "by" and self.tokens.ent_types[noun] not in types
-
-    def _coordinated(self, frame: Frame, first: Frame) -> None:
-        tokens, verb = self.tokens, frame.verb
-        if frame.subjects:
-            if tokens.lower[frame.subjects[0]] in ("who", "which"):
-                frame.subjects = self.lend(first.subjects)
-            return
-        frame.subjects, frame.governor = self.lend(first.subjects), first.governor
-        joiner = next(
-            (c for c in tokens.children[first.verb][::-1] if tokens.deps[c] == "cc"), verb
-        )
-        frame.negated |= tokens.lower[joiner] == "nor"
-        if frame.has_auxiliary:
-            return
-        tag = tokens.tags[verb]
-        frame.infinitive = first.infinitive
-        if first.passive and tag in ("VBN", "VBD") and frame.predicate not in verbs.INTRANSITIVE:
-            frame.passive |= not frame.objects
-        if first.negated and tokens.lower[joiner] != "but":
-            frame.negated |= tokens.lower[joiner] == "or" or tag in ("VB", "VBN", "VBG")
-
-    def _relative(self, frame: Frame, noun: int) -> None:
-        tokens = self.tokens
-        has_pronoun = False
-        for nouns in (frame.subjects, frame.objects, frame.agents):
-            if nouns and nouns[0] < frame.verb and tokens.lower[nouns[0]] in RELATIVE_PRONOUNS:
-                nouns[0], has_pronoun = noun, True
-        for n, (name, word) in enumerate(frame.prepositions):
-            if tokens.lower[word] in RELATIVE_PRONOUNS:
-                frame.prepositions[n], has_pronoun = (name, noun), True
-        if not (has_pronoun or frame.objects or frame.passive) and self._lacks_object(frame):
-            frame.objects = [noun]
-
-    def _lacks_object(self, frame: Frame) -> bool:
-        """Whether "the mill Ann bought" leaves a gap, which "the day Ann left" does not."""
-        tokens = self.tokens
-        return not (
-            frame.predicate in verbs.INTRANSITIVE
-            or tokens.lemmas[tokens.heads[frame.verb]] in verbs.CIRCUMSTANCES
-            or any(tokens.tags[c] == "WP$" for c in tokens.children[frame.subjects[0]])
-            or any(
-                tokens.tags[child] == "WRB"
-                or tokens.deps[child] in ("xcomp", "ccomp", "acomp")
-                or (tokens.deps[child] == "prep" and not tokens.children[child])
-                for child in tokens.children[frame.verb]
-            )
-        )
-
-    def _infinitive_after_noun(self, frame: Frame, noun: int) -> None:
-        """ "Ann's plan to buy", "signed a deal to buy"."""
-        tokens = self.tokens
-        above = self.frames.get(tokens.heads[noun])
-        if above and tokens.deps[noun] == "dobj" and above.predicate in verbs.OBJECT_CONTROL:
-            frame.subjects, frame.governor = self.lend(above.objects), above
-            return
-        owners = [c for c in tokens.children[noun] if tokens.deps[c] == "poss"]
-        if owners and tokens.pos[owners[0]] != "PRON":
-            frame.subjects = owners
-        elif above and tokens.deps[noun] in ("dobj", "attr"):
-            frame.subjects = self.lend(above.subjects)
-
-    def _controlled(self, frame: Frame, dep: str, head: int) -> None:
-        tokens = self.tokens
-        preposition = tokens.lower[head] if dep == "pcomp" else ""
-        # Up through "of" in "accused of stealing" and "able" in "is able to buy".
-        for _ in range(2):
-            if head not in self.frames and tokens.deps[head] in ("prep", "acomp", "agent", "dobj"):
-                head = tokens.heads[head]
-        above = self.frames.get(head)
-        if above is None or (dep == "ccomp" and not frame.infinitive):
-            return
-        takes_object = above.predicate in verbs.OBJECT_CONTROL
-        is_complement = dep == "xcomp" or (frame.infinitive and takes_object)
-        if preposition:
-            by_object = preposition in ("of", "for", "from", "into", "with")
-            frame.negated |= preposition == "without"
-        else:
-            by_object = takes_object and is_complement
-        controllers = above.objects or above.recipients if by_object else []
-        frame.subjects = self.lend(controllers or above.subjects)
-        if is_complement:
-            frame.governor = above
-            self._pass_gap_down(frame, above)
-
-    def _pass_gap_down(self, frame: Frame, above: Frame) -> None:
-        """The mill is what is bought in "the mill that Ann agreed to buy"."""
-        tokens = self.tokens
-        noun = tokens.heads[above.verb]
-        if tokens.deps[above.verb] != "relcl" or noun in above.subjects[:1] or frame.passive:
-            return
-        if above.objects == [noun] and not frame.objects:
-            above.objects, frame.objects, frame.subjects = [], [noun], self.lend(above.subjects)
-        elif (frame.objects and frame.objects[0] < above.verb) or (
-            not frame.objects and not frame.prepositions and self._could_take_object(frame)
-        ):
-            frame.objects = [noun]
-
-    def _could_take_object(self, frame: Frame) -> bool:
-        return not frame.passive and frame.predicate not in verbs.INTRANSITIVE
-
-    def with_earlier_verb(self, frame: Frame) -> None:
-        """ "designs and builds ships", "was designed and built by Ann"."""
-        first = self.frames.get(self.tokens.heads[frame.verb])
-        if first is None:
-            return
-        between = self.tokens.pos[first.verb + 1 : min(frame.verb, first.verb + 6)]
-        if not all(pos in ("CCONJ", "PUNCT", "ADV", "AUX", "PART") for pos in between):
-            return
-        if first.passive and frame.passive:
-            first.agents = first.agents or self.lend(frame.agents)
-            frame.agents = frame.agents or self.lend(first.agents)
-        elif self._could_take_object(first) and self._could_take_object(frame):
-            first.objects = first.objects or self.lend(frame.objects)
-            frame.objects = frame.objects or self.lend(first.objects)

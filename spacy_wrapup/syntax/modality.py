@@ -1,7 +1,8 @@
 """Which words speak of what did not happen, or may not."""
 
 from spacy_wrapup.syntax.english import words
-from spacy_wrapup.syntax.frames import Frame, frames
+from spacy_wrapup.syntax.arguments import Frame
+from spacy_wrapup.syntax.frames import frames
 from spacy_wrapup.syntax.tokens import Tokens, once
 from spacy_wrapup.syntax.verbs import DENYING, INTENDING
 

@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-from spacy_wrapup.syntax.frames import Frame, frames
+from spacy_wrapup.syntax.arguments import Frame
+from spacy_wrapup.syntax.frames import frames
 from spacy_wrapup.syntax.phrases import appositives, conjuncts, prepositional_objects, wholes
 from spacy_wrapup.syntax.tokens import Tokens, once
 
