@@ -26,7 +26,7 @@ from spacy_wrapup.model.schema import Schema, Slot
 # The type of every record, where there is no schema.
 TEMPLATE = "template"
 
-_FIELD = re.compile(r"(\d+)\.\s+(\S+(?: \S+)*)(?:\s+(.*))?")
+_FIELD = re.compile(r"(\d{1,4})\.\s+(\S+(?: \S+)*)(?:\s+(.*))?")
 # A quoted string, a colon before one, a slash that is not inside a date, or any other character.
 _TOKEN = re.compile(r'"((?:\\.|[^"\\])*)"|(:(?=[\s(]*(?:"|- /$))|(?<!\d)/|/(?!\d))|(.)')
 _MESSAGE_ID = re.compile(r"^([A-Za-z]\w*(?:-\w+)*-\d+)(?: +\([\w ]+\))?[ \t]*$", re.MULTILINE)
@@ -101,8 +101,10 @@ def _templates(path: Path, options: Options) -> Iterator[_Template]:
             continue
         match = _FIELD.fullmatch(line)
         words = (match[3] or "") if match else line
-        if match and not words and int(match[1]) <= 1:
-            raise WrapupError(f"{place}: put a tab or two spaces after {match[2]!r}, then a fill.")
+        if match and not words:
+            raise WrapupError(
+                f"{place}: put a tab or two spaces after the field's name, then a fill or -."
+            )
         if match and int(match[1]) == 0:
             if template:
                 yield _complete(template, place)

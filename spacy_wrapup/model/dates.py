@@ -16,7 +16,7 @@ _WEEKDAY = r"(?:mon|tues|wednes|thurs|fri|satur|sun)day"
 _COUNT = r"(?:\d{1,3}|an?|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve)"
 _PART_OF_DAY = r"(?:morning|afternoon|evening|night)"
 _SHAPES = (
-    rf"{_YEAR}[./-]\d\d?[./-]\d\d?",
+    rf"{_YEAR}[./-](?:0?[1-9]|1[0-2])[./-]\d\d?",
     r"\d\d?[./-]\d\d?[./-]\d\d(?:\d\d)?",
     rf"{_YEAR}[/-](?:0[1-9]|1[0-2])|(?:0?[1-9]|1[0-2])/{_YEAR}",
     rf"{_DAY}[\s-]*(?:of\s+)?{_MONTH}[\s,-]*{_YEAR}",

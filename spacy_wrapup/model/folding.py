@@ -18,6 +18,8 @@ _PIECE = re.compile(
     rf"|(?P<apostrophe>(?<={_LETTER})['`´‘’](?=\w))"
     rf"|[^\s\u200b\ufeff{QUOTATION_MARKS}]"
 )
+# But for the space that tells "1, 5" from "1,5".
+_SPACE_AT_SIGN = re.compile(r" (?=\W)|(?<=\W) (?!(?<=\d [.,] )\d)")
 _MARKS = re.compile(f"[{_ACCENTS}{_SOFT_HYPHEN}]")
 # Unicode does not split these into a letter and its accent.
 _STROKES = str.maketrans("øłđħı", "oldhi")
@@ -50,9 +52,4 @@ def folded_pieces(value: str) -> list[str]:
 @lru_cache(maxsize=1 << 16)
 def fold(text: str) -> str:
     """The form in which two values are compared. A space stands only between two words."""
-    folded, after_word = [], False
-    for piece in folded_pieces(text):
-        is_word = piece[0].isalnum() or piece[0] == "_"
-        folded.append(" " + piece if is_word and after_word else piece)
-        after_word = is_word
-    return "".join(folded)
+    return _SPACE_AT_SIGN.sub("", " ".join(folded_pieces(text)))
