@@ -1,0 +1,128 @@
+title: spacy-wrapup
+description: >
+  `spacy project run demo` needs no download. For MUC-4, run `spacy project assets`, then
+  `spacy project run muc4`. To take its files from a folder instead, run
+  `spacy project assets . --vars.flat FOLDER --vars.linked FOLDER`.
+
+vars:
+  # Where MUC-4's files come from: an address or a folder.
+  flat: https://raw.githubusercontent.com/xinyadu/gtt/d829ed82f59afc755080b8ced6f2554f081b781a/data/muc/processed
+  linked: https://raw.githubusercontent.com/xinyadu/gtt/d829ed82f59afc755080b8ced6f2554f081b781a/data/muc/raw_files
+  train_md5: &train_md5 1fb45f76e2af16e52ccf4ae3c5c8411d
+  dev_md5: &dev_md5 b4d09eb668f09237f24fe5dd0645fdb4
+  test_md5: &test_md5 14f21482992f0b8ad923009c26787a5b
+  # For an archive that was packed again, give `spacy project run` its own checksum.
+  archive_md5: &archive_md5 69d3bdc98010684716b90e14b743f57b
+  # The split to evaluate on.
+  split: dev
+
+directories: [assets/downloads, corpus, output]
+
+assets:
+  - dest: assets/downloads/train.json
+    url: ${vars.flat}/train.json
+    checksum: *train_md5
+    description: MUC-4 (NRaD, 1992) in the flat view of Du, Rush and Cardie (2021), training split
+  - dest: assets/downloads/dev.json
+    url: ${vars.flat}/dev.json
+    checksum: *dev_md5
+    description: The flat view's dev split, TST1 and TST2
+  - dest: assets/downloads/test.json
+    url: ${vars.flat}/test.json
+    checksum: *test_md5
+    description: The flat view's test split, TST3 and TST4
+  - dest: assets/downloads/muc34.tar.gz
+    url: ${vars.linked}/muc34.tar.gz
+    checksum: *archive_md5
+    description: MUC-4's original texts and keys, and the test answers of 1992
+
+workflows:
+  demo: [train-demo, evaluate-demo]
+  muc4: [convert-flat, train-flat, evaluate-flat, convert-linked, train-linked, evaluate-linked]
+  muc4-flat: [convert-flat, train-flat, evaluate-flat]
+  muc4-linked: [convert-linked, train-linked, evaluate-linked]
+
+commands:
+  - name: train-demo
+    help: Train on the microelectronics stories
+    script:
+      - >-
+        python -m spacy_wrapup train --schema assets/microelectronics/schema.yml
+        --train assets/microelectronics/train.jsonl --output output/demo/model --overwrite
+    deps: [assets/microelectronics/schema.yml, assets/microelectronics/train.jsonl]
+    outputs: [output/demo/model]
+
+  - name: evaluate-demo
+    help: Extract records from the unseen stories, and score them against their model-labelled keys
+    script:
+      - >-
+        python -m spacy_wrapup extract output/demo/model assets/microelectronics/unseen.jsonl
+        --output output/demo/records.jsonl --overwrite
+      - >-
+        python -m spacy_wrapup score --schema assets/microelectronics/schema.yml
+        output/demo/records.jsonl assets/microelectronics/unseen.jsonl
+    deps: [output/demo/model]
+    no_skip: true
+
+  - name: convert-flat
+    help: Check MUC-4's flat files and convert them
+    script:
+      - >-
+        python -m benchmarks.corpora.checksums assets/downloads/train.json=${vars.train_md5}
+        assets/downloads/dev.json=${vars.dev_md5} assets/downloads/test.json=${vars.test_md5}
+      - python -m benchmarks.corpora muc4-flat assets/downloads corpus/muc4-flat
+    deps: [assets/downloads/train.json, assets/downloads/dev.json, assets/downloads/test.json]
+    outputs: [corpus/muc4-flat]
+
+  - name: train-flat
+    help: Train on MUC-4's flat view
+    script:
+      - >-
+        python -m spacy_wrapup train --schema assets/muc4-flat/schema.yml
+        --train corpus/muc4-flat/train.jsonl --output output/muc4-flat/model --overwrite
+    deps: [assets/muc4-flat/schema.yml, corpus/muc4-flat/train.jsonl]
+    outputs: [output/muc4-flat/model]
+
+  - name: evaluate-flat
+    help: Score the flat view by CEAF-REE, as published figures are
+    script:
+      - >-
+        python -m spacy_wrapup extract output/muc4-flat/model corpus/muc4-flat/${vars.split}.jsonl
+        --output output/muc4-flat/${vars.split}.jsonl --overwrite
+      - >-
+        python -m spacy_wrapup score --schema assets/muc4-flat/schema.yml
+        output/muc4-flat/${vars.split}.jsonl corpus/muc4-flat/${vars.split}.jsonl
+        --metric ceaf-ree --normalisation muc
+    deps: [output/muc4-flat/model]
+    no_skip: true
+
+  - name: convert-linked
+    help: Check MUC-4's archive and convert it to linked records, with three systems' answers
+    script:
+      - python -m benchmarks.corpora.checksums assets/downloads/muc34.tar.gz=${vars.archive_md5}
+      - python -m benchmarks.corpora muc4-linked assets/downloads corpus/muc4-linked
+    deps: [assets/downloads/muc34.tar.gz]
+    outputs: [corpus/muc4-linked]
+
+  - name: train-linked
+    help: Train on MUC-4's linked view
+    script:
+      - >-
+        python -m spacy_wrapup train --schema assets/muc4-linked/schema.yml
+        --train corpus/muc4-linked/train.jsonl --output output/muc4-linked/model --overwrite
+    deps: [assets/muc4-linked/schema.yml, corpus/muc4-linked/train.jsonl]
+    outputs: [output/muc4-linked/model]
+
+  - name: evaluate-linked
+    help: Score the linked view
+    script:
+      - >-
+        python -m spacy_wrapup extract output/muc4-linked/model
+        corpus/muc4-linked/${vars.split}.jsonl
+        --output output/muc4-linked/${vars.split}.jsonl --overwrite
+      - >-
+        python -m spacy_wrapup score --schema assets/muc4-linked/schema.yml
+        output/muc4-linked/${vars.split}.jsonl corpus/muc4-linked/${vars.split}.jsonl
+        --normalisation muc
+    deps: [output/muc4-linked/model]
+    no_skip: true
