@@ -4,7 +4,7 @@ from typing import Any
 
 from spacy.language import Language
 
-from spacy_wrapup.components import pattern_functions  # noqa: F401
+from spacy_wrapup.components import pattern_functions, training_functions  # noqa: F401
 from spacy_wrapup.components.extensions import register_extensions
 
 register_extensions()
@@ -49,8 +49,19 @@ def make_coref(nlp: Language, name: str) -> Any:
     return ReferentFinder(nlp, name)
 
 
-@Language.factory("wrapup_discourse", assigns=["doc._.records"], requires=["doc._.referents"])
-def make_discourse(nlp: Language, name: str) -> Any:
+@Language.factory(
+    "wrapup_discourse",
+    assigns=["doc._.records"],
+    requires=["doc._.referents"],
+    default_config={"threshold": None},
+    default_score_weights={
+        "records_f": 1.0,
+        "records_p": 0.0,
+        "records_r": 0.0,
+        "records_per_slot": None,
+    },
+)
+def make_discourse(nlp: Language, name: str, threshold: float | None) -> Any:
     from spacy_wrapup.components.discourse import RecordBuilder
 
-    return RecordBuilder(nlp, name)
+    return RecordBuilder(nlp, name, threshold=threshold)

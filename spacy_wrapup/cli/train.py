@@ -1,0 +1,66 @@
+"""`wrapup train`"""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from spacy_wrapup.cli.reading import Reading, reading_options
+
+
+@reading_options
+def train(
+    schema: Annotated[Path, typer.Option(help="The schema, in YAML.")],
+    train: Annotated[list[Path], typer.Option(help="Documents with their keys. Can be repeated.")],
+    output: Annotated[Path, typer.Option(help="The folder for the trained pipeline.")],
+    dev: Annotated[Path | None, typer.Option(help="Keys to score the result on.")] = None,
+    base: Annotated[str, typer.Option(help="The spaCy pipeline to build on.")] = "en_core_web_md",
+    code: Annotated[list[Path] | None, typer.Option(help="Python that the base needs.")] = None,
+    config: Annotated[str, typer.Option(help="default, id3, encoder or a file.")] = "default",
+    encoder: Annotated[
+        str | None, typer.Option(help="A Hugging Face model to fine-tune, by name or folder.")
+    ] = None,
+    dictionary: Annotated[
+        Path | None, typer.Option(help="Written patterns and keywords, in JSON Lines.")
+    ] = None,
+    cache: Annotated[
+        Path | None, typer.Option(help="Where parses are kept.", show_default="beside the output")
+    ] = None,
+    seed: Annotated[int | None, typer.Option(help="Decides the split into folds.")] = None,
+    *,
+    reading: Reading,
+) -> None:
+    """Train a pipeline from a schema and example records."""
+    from spacy_wrapup.components.line import to_document
+    from spacy_wrapup.components.loading import load_pipeline
+    from spacy_wrapup.components.saving import check_replaceable, saving
+    from spacy_wrapup.formats.docbin import to_doc
+    from spacy_wrapup.formats.schema import read_schema
+    from spacy_wrapup.progress import track
+    from spacy_wrapup.scoring.scores import score_documents
+    from spacy_wrapup.training.assembly import add_components, load_trainer
+
+    check_replaceable(output)
+    definition = read_schema(schema)
+    documents, held_out = reading.keys([train, dev], definition)
+    given: dict[str, Any] = {
+        "cache": str(cache or output.absolute().parent / ".wrapup-cache"),
+        "dictionary": dictionary and str(dictionary),
+        "encoder": encoder and {"@misc": "wrapup.EncoderLearner.v1", "name": encoder},
+        "seed": seed,
+    }
+    nlp = add_components(load_pipeline(base, code=code or ()))
+    trainer = load_trainer(config, **{name: v for name, v in given.items() if v is not None})
+    summary = trainer.fit(nlp, definition, documents)
+    with saving(nlp, output) as folder:
+        (folder / "training.txt").write_text(summary.text(), encoding="utf-8")
+        if trees := summary.trees():
+            (folder / "trees.txt").write_text(trees + "\n", encoding="utf-8")
+    summary.show()
+    if held_out:
+        docs = track(nlp.pipe(to_doc(nlp, d) for d in held_out), "Scoring dev", len(held_out))
+        counts = score_documents(definition, map(to_document, docs), held_out).overall
+        print(
+            f"Dev: precision {counts.precision:.1%}, recall {counts.recall:.1%}, F1 {counts.f1:.1%}."
+        )
+    print(f"Saved the pipeline to {output}, with the whole summary in its training.txt.")

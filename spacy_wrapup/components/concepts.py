@@ -1,0 +1,110 @@
+"""`wrapup_concepts`: the mentions that may fill a slot, by a learned or written dictionary."""
+
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, Any
+
+import srsly
+from spacy.language import Language
+from spacy.tokens import Doc
+
+from spacy_wrapup.components.arguments import as_entries, as_schema
+from spacy_wrapup.components.stateful import Stateful
+from spacy_wrapup.concepts.dictionary import Dictionary, read_entries
+from spacy_wrapup.concepts.reading import Reading
+from spacy_wrapup.concepts.scorers import Scorers, Scores
+from spacy_wrapup.concepts.targets import Labels
+from spacy_wrapup.errors import WrapupError
+from spacy_wrapup.model import stored
+from spacy_wrapup.model.nodes import ConceptNode
+from spacy_wrapup.model.schema import Schema
+
+if TYPE_CHECKING:
+    from spacy_wrapup.learners.encoder import Encoder
+
+
+class ConceptFinder(Stateful):
+    def __init__(self, nlp: Language, name: str) -> None:
+        self.name = name
+        self.labels_of_schema: Labels | None = None
+        self.dictionary: Dictionary | None = None
+        self.scorers: Scorers | None = None
+        self.encoder: Encoder | None = None
+
+    def initialize(
+        self,
+        get_examples: Callable[[], Iterable[Any]] | None = None,
+        *,
+        nlp: Language | None = None,
+        schema: Any = None,
+        entries: Any = (),
+    ) -> None:
+        """Set up for a written dictionary alone. `entries` are dicts, or the path of their file."""
+        if schema is not None:
+            schema = as_schema(schema)
+            self.use(schema, Dictionary(schema, as_entries(entries, schema)))
+
+    def use(
+        self,
+        schema: Schema,
+        dictionary: Dictionary,
+        scorers: Scorers | None = None,
+        encoder: "Encoder | None" = None,
+    ) -> None:
+        self.labels_of_schema, self.dictionary = Labels(schema), dictionary
+        self.scorers, self.encoder = scorers, encoder
+
+    def __call__(self, doc: Doc) -> Doc:
+        if self.labels_of_schema is None or self.dictionary is None:
+            raise WrapupError(
+                f"{self.name} has no dictionary yet. Train the pipeline with `wrapup train`, or "
+                "call this component's initialize(schema=..., entries=...)."
+            )
+        if stored.SVO not in doc.user_data:
+            raise WrapupError(
+                f"{self.name} needs clauses. Add wrapup_svo to the pipeline before it."
+            )
+        reading, scores = self.read(doc)
+        learned = []
+        if self.scorers and scores:
+            learned = self.scorers.nodes(reading, scores, self.labels_of_schema)
+        doc.user_data[stored.NODES] = {
+            "closed": [s.label for s in self.labels_of_schema.schema.slots() if s.kind == "closed"],
+            "nodes": [list(node) for node in self.dictionary.apply(reading, learned)],
+        }
+        return doc
+
+    def read(self, doc: Doc) -> tuple[Reading, Scores | None]:
+        """The document's words, and the learned scores of those that can head a value."""
+        reading = Reading(doc, self.scorers.head_tags if self.scorers else ())
+        if not (self.scorers and self.dictionary and len(reading.tokens)):
+            return reading, None
+        encoded = self.encoder.predict([reading.tokens.words])[0] if self.encoder else None
+        return reading, self.scorers.score(reading, self.dictionary, encoded)
+
+    def files(self) -> dict[str, bytes]:
+        if self.labels_of_schema is None or self.dictionary is None:
+            return {}
+        return {
+            "schema.json": srsly.json_dumps(self.labels_of_schema.schema.to_dict()).encode(),
+            "dictionary.jsonl": self.dictionary.to_bytes(),
+            **({"scorers.msgpack": self.scorers.to_bytes()} if self.scorers else {}),
+            **(self.encoder.files() if self.encoder else {}),
+        }
+
+    def restore(self, files: dict[str, bytes]) -> None:
+        if not files:
+            return
+        schema = Schema.from_dict(srsly.json_loads(files["schema.json"]), "schema.json")
+        lines = files["dictionary.jsonl"].splitlines(keepends=True)
+        self.use(schema, Dictionary(schema, read_entries(lines, "dictionary.jsonl", schema)))
+        if "scorers.msgpack" in files:
+            self.scorers = Scorers.from_bytes(files["scorers.msgpack"])
+        if any(name.startswith("encoder-") for name in files):
+            from spacy_wrapup.learners.encoder import Encoder
+
+            self.encoder = Encoder.from_files(files)
+
+
+def concept_nodes(doc: Doc) -> list[ConceptNode]:
+    """The getter of `doc._.concept_nodes`."""
+    return [ConceptNode(*row) for row in doc.user_data.get(stored.NODES, {}).get("nodes", ())]

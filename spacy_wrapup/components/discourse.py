@@ -1,0 +1,142 @@
+"""`wrapup_discourse`: the Wrap-Up stages, from referents to linked records."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from typing import Any
+
+import srsly
+from spacy.language import Language
+from spacy.tokens import Doc
+from spacy.training import Example
+
+from spacy_wrapup.components.arguments import as_schema
+from spacy_wrapup.components.concepts import concept_nodes
+from spacy_wrapup.components.line import to_document
+from spacy_wrapup.components.stateful import Stateful
+from spacy_wrapup.discourse.analyser import Analyser
+from spacy_wrapup.discourse.explaining import explanations
+from spacy_wrapup.discourse.output import choose, to_records
+from spacy_wrapup.discourse.story import Story
+from spacy_wrapup.errors import WrapupError
+from spacy_wrapup.formats.docbin import from_doc
+from spacy_wrapup.learners.screen import Screen
+from spacy_wrapup.model import limits, stored
+from spacy_wrapup.model.decisions import Explanation
+from spacy_wrapup.model.nodes import Mention, Referent
+from spacy_wrapup.model.records import Record
+from spacy_wrapup.model.schema import Schema
+from spacy_wrapup.syntax.tokens import Tokens
+
+
+class RecordBuilder(Stateful):
+    def __init__(self, nlp: Language, name: str, *, threshold: float | None) -> None:
+        self.name = name
+        # None leaves it to the threshold that training chose.
+        self.threshold = _checked(threshold)
+        self.schema: Schema | None = None
+        self.analyser = Analyser()
+        # Tells `wrapup extract` which texts are not worth parsing.
+        self.screen: Screen | None = None
+
+    def initialize(
+        self,
+        get_examples: Callable[[], Iterable[Any]] | None = None,
+        *,
+        nlp: Language | None = None,
+        schema: Any = None,
+    ) -> None:
+        """Set up untrained stages, which assemble records by rules of thumb."""
+        if schema is not None:
+            self.schema, self.analyser, self.screen = as_schema(schema), Analyser(), None
+
+    def __call__(self, doc: Doc, *, threshold: float | None = None) -> Doc:
+        story = self.analyser.run(self._story(doc))
+        records = to_records(story, choose(story, self._threshold(threshold)))
+        if len(records) > limits.RECORDS_PER_DOCUMENT:
+            raise WrapupError(
+                f"This document gives {len(records):,} records, and the limit is "
+                f"{limits.RECORDS_PER_DOCUMENT:,}. Split it into shorter documents."
+            )
+        doc.user_data[stored.RECORDS] = [record.to_dict() for record in records]
+        # Whatever the Doc held before, these records are ours and nobody has checked them.
+        doc.user_data[stored.DOCUMENT] = {
+            **doc.user_data.get(stored.DOCUMENT, {}),
+            "reviewed": False,
+        }
+        return doc
+
+    def explain(self, doc: Doc, *, threshold: float | None = None) -> list[Explanation]:
+        """The decisions behind each value and pointer, reported or passed over."""
+        story = self.analyser.run(replace(self._story(doc), explaining=True))
+        return explanations(story, self._threshold(threshold))
+
+    def score(self, examples: Iterable[Example], **_: Any) -> dict[str, Any]:
+        from spacy_wrapup.scoring.scores import score_documents
+
+        predicted, gold = [], []
+        for number, example in enumerate(examples):
+            predicted.append(replace(to_document(example.predicted), id=str(number)))
+            gold.append(replace(from_doc(example.reference), id=str(number)))
+        scores = score_documents(self._schema(), predicted, gold)
+        return {
+            "records_p": scores.overall.precision,
+            "records_r": scores.overall.recall,
+            "records_f": scores.overall.f1,
+            "records_per_slot": {
+                label: {"p": counts.precision, "r": counts.recall, "f": counts.f1}
+                for label, counts in scores.per_slot.items()
+            },
+        }
+
+    def _threshold(self, given: float | None) -> float:
+        choices = (_checked(given), self.threshold, self.analyser.threshold)
+        return next(choice for choice in choices if choice is not None)
+
+    def _schema(self) -> Schema:
+        if self.schema is None:
+            raise WrapupError(
+                f"{self.name} has no schema yet. Train the pipeline with `wrapup train`, or call "
+                "this component's initialize(schema=...)."
+            )
+        return self.schema
+
+    def _story(self, doc: Doc) -> Story:
+        schema = self._schema()
+        if stored.REFERENTS not in doc.user_data:
+            raise WrapupError(
+                f"{self.name} needs referents. Add wrapup_coref to the pipeline before it."
+            )
+        referents = [
+            Referent(tuple(nodes), tuple(Mention(*mention) for mention in mentions))
+            for nodes, mentions in doc.user_data[stored.REFERENTS]
+        ]
+        date = doc.user_data.get(stored.DOCUMENT, {}).get("date")
+        return Story(schema, Tokens.of(doc), concept_nodes(doc), referents, date)
+
+    def files(self) -> dict[str, bytes]:
+        if self.schema is None:
+            return {}
+        parts = {"schema": self.schema, "stages": self.analyser, "screen": self.screen}
+        return {
+            f"{name}.json": srsly.json_dumps(part.to_dict()).encode()  # type: ignore[attr-defined]
+            for name, part in parts.items()
+            if part is not None
+        }
+
+    def restore(self, files: dict[str, bytes]) -> None:
+        if files:
+            data: dict[str, Any] = {name: srsly.json_loads(text) for name, text in files.items()}
+            self.schema = Schema.from_dict(data["schema.json"], "schema.json")
+            self.analyser = Analyser.from_dict(data["stages.json"])
+            self.screen = Screen.from_dict(data["screen.json"]) if "screen.json" in data else None
+
+
+def _checked(threshold: float | None) -> float | None:
+    if threshold is not None and not 0 <= threshold <= 1:
+        raise WrapupError(f"The threshold is a confidence from 0 to 1, not {threshold}.")
+    return threshold
+
+
+def records(doc: Doc) -> list[Record]:
+    """The getter of `doc._.records`."""
+    return [Record.from_dict(record) for record in doc.user_data.get(stored.RECORDS) or ()]

@@ -1,0 +1,77 @@
+"""What `configs/` can name. spaCy loads this for every pipeline, so it imports late."""
+
+from collections.abc import Callable, Iterator
+from itertools import islice
+from typing import Any
+
+from spacy.language import Language
+from spacy.training import Example
+from spacy.util import registry
+
+from spacy_wrapup.errors import WrapupError
+
+
+@registry.callbacks("wrapup.Trainer.v1")
+def make_trainer(
+    schema_file: str | None,
+    train: str | None,
+    learner: Any,
+    encoder: Any = None,
+    dictionary: str | None = None,
+    cache: str | None = None,
+    seed: int = 0,
+) -> Callable[[Language], Language]:
+    from spacy_wrapup.training.trainer import Trainer
+
+    return Trainer(schema_file, train, learner, encoder, dictionary, cache, seed)
+
+
+@registry.callbacks("wrapup.fast_backend.v1")
+def make_fast_backend() -> Callable[[Language], Language]:
+    from spacy_wrapup.components.backend import use_fast_backend
+
+    return use_fast_backend
+
+
+@registry.misc("wrapup.BoostedLearner.v1")
+def make_boosted_learner(**settings: Any) -> Any:
+    from spacy_wrapup.learners.boosted import BoostedLearner
+
+    return BoostedLearner(**settings)
+
+
+@registry.misc("wrapup.ID3Learner.v1")
+def make_id3_learner(**settings: Any) -> Any:
+    from spacy_wrapup.learners.id3 import ID3Learner
+
+    return ID3Learner(**settings)
+
+
+@registry.misc("wrapup.EncoderLearner.v1")
+def make_encoder_learner(**settings: Any) -> Any:
+    from spacy_wrapup.learners.encoder import EncoderLearner
+
+    return EncoderLearner(**settings)
+
+
+@registry.readers("wrapup.Corpus.v1")
+def make_corpus(
+    path: str | None, schema_file: str | None, limit: int | None = None
+) -> Callable[[Language], Iterator[Example]]:
+    """Examples from keys in any format that we read."""
+
+    def examples(nlp: Language) -> Iterator[Example]:
+        from spacy_wrapup.formats.docbin import to_doc
+        from spacy_wrapup.formats.reading import read_keys
+        from spacy_wrapup.formats.schema import read_schema
+        from spacy_wrapup.model.records import Document
+
+        if path is None or schema_file is None:
+            raise WrapupError("Name the files: --paths.schema, --paths.train and --paths.dev.")
+        [documents] = read_keys([path], read_schema(schema_file), need_text=True, notify=print)
+        for gold in islice(documents, limit):
+            yield Example(
+                to_doc(nlp, Document(gold.id, gold.text, date=gold.date)), to_doc(nlp, gold)
+            )
+
+    return examples

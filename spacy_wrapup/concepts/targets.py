@@ -1,0 +1,94 @@
+"""What the concept scorers should say of each word, sentence and document, read off the keys."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from spacy_wrapup.concepts.answers import Answers, Span
+from spacy_wrapup.model.schema import Schema, Slot
+from spacy_wrapup.syntax.tokens import Tokens
+
+
+@dataclass(frozen=True)
+class Labels:
+    """The scorers' columns: the open slots, then the cues."""
+
+    schema: Schema
+
+    @cached_property
+    def slots(self) -> list[Slot]:
+        return [slot for slot in self.schema.slots() if slot.is_open]
+
+    @cached_property
+    def cues(self) -> list[tuple[Slot, str]]:
+        """Closed values that tell records apart but have no keywords: their cues are learned."""
+        return [
+            (slot, value)
+            for slot in self.schema.slots()
+            if slot.must_match or slot.name == self.schema.records[slot.record].key
+            if not any(slot.values.values())
+            for value in slot.values
+        ]
+
+    @cached_property
+    def names(self) -> list[str]:
+        return [s.label for s in self.slots] + [cue_name(s, value) for s, value in self.cues]
+
+
+def cue_name(slot: Slot, value: str) -> str:
+    return f"{slot.label}={value}"
+
+
+class Targets:
+    """Arrays with a column a label, holding 1, 0, or -1 where the key does not tell."""
+
+    def __init__(
+        self, tokens: Tokens, answers: Answers, labels: Labels, per_mention: frozenset[str]
+    ) -> None:
+        width, first_cue = len(labels.names), len(labels.slots)
+        # The head words of values. Under a cue: whether the value's record is of that kind.
+        self.words = np.zeros((len(tokens), width), dtype=np.int8)
+        self.words[:, first_cue:] = -1
+        self.sentences = np.zeros((len(tokens.sentence_bounds) - 1, width), dtype=np.int8)
+        self.document = np.zeros((1, width), dtype=np.int8)
+        # The right first and last words, for each head word and column.
+        self.extents: dict[tuple[int, int], set[tuple[int, int]]] = {}
+
+        column_of = {name: column for column, name in enumerate(labels.names)}
+        for answer in answers.open:
+            column = column_of[answer.slot.label]
+            self.document[0, column] = 1
+            if answer.places != answer.everywhere and answer.slot.label not in per_mention:
+                for head, _ in _heads(tokens, answer.everywhere):
+                    self.words[head, column] = self.words[head, column] or -1
+            for head, words in _heads(tokens, answer.places):
+                self.words[head, column] = self.sentences[tokens.sentences[head], column] = 1
+                self.extents.setdefault((head, column), set()).add((words[0], words[-1]))
+
+        for record in answers.records.values():
+            cues = [(n, cue) for n, cue in enumerate(labels.cues) if cue[0].record == record.type]
+            heads = [head for head, _ in _heads(tokens, answers.places(record))] if cues else []
+            for number, (slot, value) in cues:
+                column = first_cue + number
+                held = any(value in (v.value, *v.alternatives) for v in record.values(slot.name))
+                self.words[heads, column] = np.maximum(self.words[heads, column], held)
+                if held:
+                    self.document[0, column] = 1
+                    self.sentences[[tokens.sentences[head] for head in heads], column] = 1
+                    if not heads:
+                        self.sentences[self.sentences[:, column] == 0, column] = -1
+
+
+def head_of(tokens: Tokens, words: range) -> int:
+    """The word that governs most of the others, and of equals the last."""
+    outer = [w for w in words if tokens.heads[w] not in words or tokens.heads[w] == w]
+    return max(
+        outer or words,
+        key=lambda w: (tokens.pos[w] != "PUNCT", sum(c in words for c in tokens.children[w]), w),
+    )
+
+
+def _heads(tokens: Tokens, places: list[Span]) -> list[tuple[int, range]]:
+    covered = (tokens.covering(*place) for place in places)
+    return [(head_of(tokens, words), words) for words in covered if words]

@@ -1,0 +1,135 @@
+"""The second pass of merging: each fill is weighed against whole drafts, and can join several."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+from sys import intern
+
+from spacy_wrapup.discourse.features import Views, rough
+from spacy_wrapup.discourse.key import Key
+from spacy_wrapup.discourse.merging import clash
+from spacy_wrapup.discourse.reach import Neighbours, PairStage, Search
+from spacy_wrapup.discourse.story import Draft, Fill, Question, Story, best_first, named
+from spacy_wrapup.learners.base import Features, Instance
+from spacy_wrapup.learners.untrained import GUESS
+from spacy_wrapup.model.folding import fold
+
+
+class Attach(PairStage):
+    name = "attach"
+    least = 0.03
+
+    def begin(self, story: Story) -> None:
+        """A weak fill founds a draft after all if no draft could take it."""
+        hosts, used = story.drafts_by_type(), {f for draft in story.drafts for f in draft.members}
+        for fill in best_first(story.fills):
+            drafts = hosts.setdefault(fill.slot.record, [])
+            if fill not in used and (
+                not _has_guests(story, fill.slot.record)
+                or all(clash(draft.members, [fill]) for draft in drafts)
+            ):
+                drafts.append(Draft.of([fill]))
+                story.drafts.append(drafts[-1])
+
+    def searches(self, story: Story) -> Iterator[Search]:
+        neighbours = {
+            record_type: Neighbours((draft, draft.words) for draft in drafts)
+            for record_type, drafts in story.drafts_by_type().items()
+            if _has_guests(story, record_type)
+        }
+        for fill in story.fills:
+            if fill.slot.record in neighbours:
+                guest = Draft.of([fill])
+                yield Search(fill.slot.label, guest, fill.words, neighbours[fill.slot.record])
+
+    def wanted(self, search: Search, key: Key) -> set[str]:
+        return key.holders(search.source.members[0])
+
+    def questions(self, story: Story) -> list[Question]:
+        views, questions = Views(story), []
+        home = {fill: draft for draft in story.drafts for fill in draft.members}
+        kinds = Counter(draft.type for draft in story.drafts)
+        described: dict[Draft, Features] = {}
+        for search, host, rank in self.pairs(story):
+            guest = search.source
+            fill = guest.members[0]
+            if fill.slot.must_match and any(m.slot is fill.slot for m in host.members):
+                continue
+            others = [member for member in host.members if member is not fill]
+            # Its own mentions must not pass for evidence that a member belongs.
+            rest = Draft.of(others) if 0 < len(others) < min(len(host.members), _MANY) else host
+            if host not in described:
+                described[host] = _describe_host(host, kinds[host.type])
+            features = views.pair(rest, guest, rank) | described[host]
+            own = home.get(fill)
+            place = "nowhere" if own is None else "here" if own is host else "elsewhere"
+            features["merged"] = place if others else "alone"
+            features["best in slot"] = max(
+                (member.score for member in others if member.slot is fill.slot), default=0.0
+            )
+            if own is not None and own is not host:
+                features["own draft"] = own.strength
+            features[GUESS] = fill.score * (1.0 if own is host else 0.1)
+            instance = Instance(intern(f"attach {fill.slot.label}"), features)
+            questions.append(Question(instance, (host, fill)))
+        return questions
+
+    def labels(self, story: Story, questions: list[Question], key: Key) -> list[int]:
+        pairs = (question.about for question in questions)
+        return [bool(key.matches(host) & key.holders(fill)) for host, fill in pairs]
+
+    def apply(self, story: Story, answers: list[tuple[Question, float]]) -> None:
+        offers: dict[Draft, dict[Fill, Fill]] = defaultdict(dict)
+        best_offer: dict[Fill, float] = defaultdict(float)
+        for question, score in answers:
+            host, fill = question.about
+            decisions = fill.decisions + self.decided(story, question, score)
+            offers[host][fill] = replace(fill, score=score, decisions=decisions)
+            best_offer[fill] = max(best_offer[fill], score)
+        members = {fill for draft in story.drafts for fill in draft.members}
+        for draft in story.drafts:
+            offered = {fill: fill for fill in draft.members} | offers[draft]
+            self._take(story, draft, best_first(list(offered.values())))
+        story.drafts = [draft for draft in story.drafts if draft.fills]
+        # A weak key value that fits nowhere may be a record of its own.
+        story.drafts += [
+            Draft.of([fill])
+            for fill in story.fills
+            if fill not in members and story.is_key(fill.slot) and not fill.slot.must_match
+            if best_offer[fill] < fill.score / 2
+        ]
+
+    def _take(self, story: Story, draft: Draft, offered: list[Fill]) -> None:
+        """Keep each value once, and one value in a slot that takes no more."""
+        draft.fills, seen = [], set()
+        for fill in offered:
+            value = fill.slot.name, fold(fill.value) if fill.slot.many else ""
+            if self.accepts(fill.score) and value not in seen:
+                draft.fills.append(fill)
+                seen.add(value)
+            elif story.explaining:
+                story.passed_over.append((draft, fill))
+
+    def wording(self, about: tuple[Draft, Fill]) -> str:
+        return f"Is {about[1].value!r} the {about[1].slot.name} of {named(about[0])}?"
+
+
+# In a draft with this many members, one more or less changes little.
+_MANY = 30
+
+
+def _has_guests(story: Story, record_type: str) -> bool:
+    """Whether such a record can hold more than one value."""
+    slots = story.schema.records[record_type].slots.values()
+    return sum(1 + slot.many for slot in slots if slot.kind != "pointer") > 1
+
+
+def _describe_host(host: Draft, of_its_type: int) -> Features:
+    return {
+        "members": rough(len(host.members)),
+        "weight of members": sum(member.score for member in host.members),
+        "drafts of this type": rough(of_its_type),
+        "score of fixed value": max(
+            (m.score for m in host.members if m.slot.must_match), default=0.0
+        ),
+    }

@@ -1,0 +1,150 @@
+"""Slot filtering: which concept nodes are reliable, and which mention of a referent to report."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Sequence
+from sys import intern
+
+from spacy_wrapup.concepts.dictionary import WRITTEN
+from spacy_wrapup.discourse.features import Context, Views, flags, rough
+from spacy_wrapup.discourse.key import Key
+from spacy_wrapup.discourse.stage import Stage
+from spacy_wrapup.discourse.story import Draft, Fill, Question, Story, best_first
+from spacy_wrapup.learners.base import Features, Instance
+from spacy_wrapup.learners.untrained import GUESS
+from spacy_wrapup.model.folding import fold
+from spacy_wrapup.model.nodes import ConceptNode
+
+# Only fills this strong are merged into drafts. Weaker ones can be attached afterwards.
+_FOUNDING = 0.2
+
+
+class Filter(Stage):
+    name = "filter"
+    least = 0.04
+
+    def prepare(self, stories: Sequence[Story], keys: Sequence[Key]) -> None:
+        self.learned["per mention"] = sorted(keys[0].per_mention)
+        self.learned["written"] = sorted(
+            {_source(node) for story in stories for node in story.nodes if WRITTEN in node.scores}
+        )
+
+    def questions(self, story: Story) -> list[Question]:
+        views = Views(story)
+        by_label = _strongest_first(story.nodes)
+        # What the document as a whole has to offer.
+        overall = sum(nodes[0].confidence for nodes in by_label.values()) + 0.0
+        ranks = {id(node): n for nodes in by_label.values() for n, node in enumerate(nodes)}
+        questions = []
+        for referent in story.referents:
+            words = sorted({story.tokens.at(mention.head) for mention in referent.mentions})
+            context = Context(views, words)
+            shared: Features = {
+                "mentions": rough(len(words)),
+                "extraction count": rough(len(context.patterns)),
+                "first sentence": rough(story.tokens.sentences[words[0]]),
+                "document evidence": overall,
+                **flags("referent pattern ", context.parts),
+            }
+            own = _strongest_first([story.nodes[index] for index in referent.nodes])
+            for label, nodes in own.items():
+                rivals = [other[0].confidence for name, other in own.items() if name != label]
+                group: Features = {
+                    "best mention": nodes[0].confidence,
+                    "all mentions": sum(node.confidence for node in nodes) + 0.0,
+                    "best head": max(node.scores.get("head", 0.0) for node in nodes),
+                    "referent in other slot": max(rivals, default=0.0),
+                    "best in document": by_label[label][0].confidence,
+                    "referent rank": rough(ranks[id(nodes[0])]),
+                }
+                for node in nodes:
+                    features = {**shared, **group, **_describe(story, node, by_label)}
+                    features["rank"] = rough(ranks[id(node)])
+                    instance = Instance(intern(f"filter {label}"), features)
+                    questions.append(Question(instance, (node, tuple(words))))
+        return questions
+
+    def labels(self, story: Story, questions: list[Question], key: Key) -> list[int]:
+        nodes = (question.about[0] for question in questions)
+        slot = story.schema.slot
+        return [bool(key.values(slot(n.type, n.slot), n.value, n.start)) for n in nodes]
+
+    def apply(self, story: Story, answers: list[tuple[Question, float]]) -> None:
+        per_mention, weighed = self.learned.get("per mention", ()), self.learned.get("written", ())
+        groups: dict[Hashable, list[Fill]] = defaultdict(list)
+        for question, score in answers:
+            node, words = question.about
+            # An entry written after training is taken at its word.
+            if WRITTEN in node.scores and _source(node) not in weighed:
+                score = max(score, node.scores[WRITTEN])
+            slot = story.schema.slot(node.type, node.slot)
+            if node.label in per_mention:
+                words = (story.tokens.at(node.head),)
+            fill = Fill(slot, node.value, score, score, node, words)
+            fill.decisions = self.decided(story, question, score)
+            groups[node.label, words, node.value if slot.kind == "closed" else ""].append(fill)
+        for fills in map(best_first, groups.values()):
+            kept = self.accepts(fills[0].score)
+            nodes = [fill.node for fill in fills if fill.node]
+            fills[0].modality = all(n.negated for n in nodes), all(n.hypothetical for n in nodes)
+            story.fills += fills[:kept]
+            story.passed_over += [(None, fill) for fill in fills[kept:] if story.explaining]
+        story.fills.sort(key=lambda fill: fill.words)
+        story.drafts = [Draft.of([fill]) for fill in story.fills if fill.score >= _FOUNDING]
+
+    def wording(self, about: tuple[ConceptNode, object]) -> str:
+        return f"Is {about[0].value!r} a reliable {about[0].label}?"
+
+
+def _source(node: ConceptNode) -> str:
+    return f"{node.label} {node.patterns[0]}"
+
+
+def _strongest_first(nodes: Sequence[ConceptNode]) -> dict[str, list[ConceptNode]]:
+    by_label = defaultdict(list)
+    for node in sorted(nodes, key=lambda node: -node.confidence):
+        by_label[node.label].append(node)
+    return by_label
+
+
+def _describe(story: Story, node: ConceptNode, by_label: dict[str, list[ConceptNode]]) -> Features:
+    tokens = story.tokens
+    head, words = tokens.at(node.head), tokens.covering(node.start, node.end)
+    features: Features = {
+        GUESS: node.confidence,
+        "value": fold(node.value),
+        "word": tokens.lemmas[head],
+        "entity": tokens.ent_types[head],
+        "part of speech": tokens.pos[head],
+        "length": rough(len(words)),
+        "sentence number": rough(tokens.sentences[head]),
+        "word before": tokens.lower[words[0] - 1] if words[0] else "",
+        "word after": tokens.lower[words[-1] + 1] if words[-1] + 1 < len(tokens) else "",
+        **{
+            intern(f"{name} score"): score for name, score in node.scores.items() if "=" not in name
+        },
+        **flags("pattern ", node.patterns),
+    }
+    if node.negated:
+        features["negated"] = True
+    if node.hypothetical:
+        features["hypothetical"] = True
+    if story.schema.slot(node.type, node.slot).kind == "closed":
+        features.update(_among_closed_values(story, node, by_label))
+    return features
+
+
+def _among_closed_values(
+    story: Story, node: ConceptNode, by_label: dict[str, list[ConceptNode]]
+) -> Features:
+    """How the value stands against the slot's others, and how the likeliest open values suit it."""
+    strongest = by_label[node.label][:20]
+    rival = next((other.confidence for other in strongest if other.value != node.value), 0.0)
+    own = next((other.confidence for other in strongest if other.value == node.value), 0.0)
+    features: Features = {"other closed value": rival, "same closed value": own}
+    cue = f"{node.label}={node.value}"
+    for label, nodes in by_label.items():
+        if cue in nodes[0].scores:
+            features[intern(f"suits {label}")] = max(
+                n.confidence * n.scores[cue] for n in nodes[:5]
+            )
+    return features

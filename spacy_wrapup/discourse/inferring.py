@@ -1,0 +1,124 @@
+"""Inferring missing objects: a parent for a draft that nothing of that type points to."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from sys import intern
+
+from spacy_wrapup.discourse.features import Views, flags, rough
+from spacy_wrapup.discourse.key import Key
+from spacy_wrapup.discourse.stage import Stage
+from spacy_wrapup.discourse.story import FIRM, Draft, Fill, Question, Story, named
+from spacy_wrapup.learners.base import Instance
+from spacy_wrapup.learners.untrained import GUESS
+from spacy_wrapup.model.schema import Slot
+
+# An orphan, the parent's pointer to it, and the parent's closed key value or "".
+Proposal = tuple[Draft, Slot, str]
+
+_FEWEST_EXAMPLES = 2
+
+
+class Infer(Stage):
+    """Round 1 finds parents for extracted drafts, round 2 for those parents, and so on."""
+
+    name = "infer"
+    least = 0.1
+
+    def prepare(self, stories: Sequence[Story], keys: Sequence[Key]) -> None:
+        counts: Counter[tuple[str, str]] = Counter()
+        for story, key in zip(stories, keys, strict=True):
+            missing = _Missing(story, key)
+            for orphan, slot, _ in self._orphans(story):
+                counts.update((f"{slot.label} {orphan.type}", v) for v in missing(orphan, slot))
+        parents = defaultdict(list)
+        for (kind, value), count in sorted(counts.items()):
+            if count >= _FEWEST_EXAMPLES:
+                parents[kind].append(value)
+        self.learned["parents"] = dict(parents)
+
+    def _orphans(self, story: Story) -> Iterator[tuple[Draft, Slot, float]]:
+        """Each with a pointer that could lead to it, and the best such link that it has."""
+        best: dict[tuple[str, Draft], float] = defaultdict(float)
+        for draft in story.drafts:
+            for fill in draft.fills:
+                if fill.target is not None:
+                    best[draft.type, fill.target] = max(best[draft.type, fill.target], fill.score)
+        by_type = story.drafts_by_type()
+        for slot in story.schema.slots():
+            if slot.to and (_key(story, slot) is slot or not _key(story, slot).to):
+                for draft in (draft for name in slot.to for draft in by_type.get(name, ())):
+                    if draft.round == self.round - 1 and best[slot.record, draft] < FIRM:
+                        yield draft, slot, best[slot.record, draft]
+
+    def questions(self, story: Story) -> list[Question]:
+        learned, views, questions = self.learned.get("parents"), Views(story), []
+        if learned == {}:
+            return []
+        firm = Counter(draft.type for draft in story.drafts if draft.strength >= FIRM)
+        for orphan, slot, link in self._orphans(story):
+            # With no training, only a record that is known by this very pointer is inferred.
+            values = [""] * story.is_key(slot)
+            if learned is not None:
+                values = learned.get(f"{slot.label} {orphan.type}", [])
+            for value in values:
+                view = views[orphan]
+                features = {
+                    **view.describe(""),
+                    **view.fit(Fill(_key(story, slot), value, 0, 0)),
+                    **flags("near ", views.content(story.tokens.sentences[view.words[0]])),
+                    **{intern(f"drafts of {name}"): rough(count) for name, count in firm.items()},
+                    GUESS: orphan.strength,
+                    "best link to it": link,
+                    "possible parents": rough(firm[slot.record]),
+                }
+                instance = Instance(intern(f"infer {slot.label} {value}".strip()), features)
+                questions.append(Question(instance, (orphan, slot, value)))
+        return questions
+
+    def labels(self, story: Story, questions: list[Question], key: Key) -> list[int]:
+        missing = _Missing(story, key)
+        proposals = (question.about for question in questions)
+        return [value in missing(orphan, slot) for orphan, slot, value in proposals]
+
+    def apply(self, story: Story, answers: list[tuple[Question, float]]) -> None:
+        adopted = set()
+        for question, score in sorted(answers, key=lambda answer: -answer[1]):
+            orphan, slot, value = question.about
+            decisions = self.decided(story, question, score)
+            fills = [Fill(slot, "", score, score, target=orphan, decisions=decisions)]
+            if value:
+                fills.append(Fill(_key(story, slot), value, score, score, decisions=decisions))
+            parent = Draft(slot.record, fills, list(fills), self.round, decisions)
+            if self.accepts(score) and (orphan, slot.record) not in adopted:
+                adopted.add((orphan, slot.record))
+                story.drafts.append(parent)
+            elif story.explaining:
+                story.passed_over += [(parent, fill) for fill in fills]
+
+    def wording(self, about: Proposal) -> str:
+        orphan, slot, value = about
+        parent = f"{slot.record} {value!r}" if value else slot.record
+        return f"Is {named(orphan)} the {slot.name} of a {parent} that the text does not name?"
+
+
+def _key(story: Story, slot: Slot) -> Slot:
+    return story.schema.slot(slot.record, story.schema.records[slot.record].key)
+
+
+class _Missing:
+    """The key values of an orphan's gold parents that no firm draft stands for."""
+
+    def __init__(self, story: Story, key: Key) -> None:
+        self.story, self.key = story, key
+        firm = (draft for draft in story.drafts if draft.strength >= FIRM)
+        self.present = {record for draft in firm for record in key.matches(draft)}
+
+    def __call__(self, orphan: Draft, slot: Slot) -> set[str]:
+        found, key_slot = set(), _key(self.story, slot)
+        for parent in self.key.parents(self.key.matches(orphan), slot) - self.present:
+            values = self.key.answers.records[parent].values(key_slot.name)
+            if key_slot.kind == "closed" and values:
+                found.add(values[0].value)
+            elif key_slot is slot or not values:
+                found.add("")
+        return found

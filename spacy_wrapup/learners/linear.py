@@ -1,0 +1,90 @@
+"""Sparse logistic regression."""
+
+import warnings
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy.sparse import csr_matrix
+
+HASH_BITS = 21
+_FEWEST_NEGATIVES_KEPT = 30_000
+_NEGATIVES_PER_POSITIVE = 15
+
+
+def base_log_odds(labels: np.ndarray) -> float:
+    positives = float(labels.sum())
+    return float(np.log((positives + 0.5) / (len(labels) - positives + 0.5)))
+
+
+def fit_logistic(rows: csr_matrix, labels: np.ndarray, strength: float) -> tuple[np.ndarray, float]:
+    """Weights and a bias. With one class or no features, only the base rate is learned."""
+    from sklearn.linear_model import LogisticRegression
+
+    if len(np.unique(labels)) < 2 or not rows.nnz:
+        return np.zeros(rows.shape[1]), base_log_odds(labels)
+    # The primal solver draws no random numbers, so fits in parallel threads are repeatable.
+    model = LogisticRegression(
+        C=strength, solver="liblinear", tol=3e-3, intercept_scaling=5, random_state=0
+    )
+    with warnings.catch_warnings(action="ignore"):
+        model.fit(rows, labels)
+    return model.coef_[0], float(model.intercept_[0])
+
+
+def binary_rows(features: np.ndarray) -> csr_matrix:
+    """A matrix from the same number of hashed features for each row. Zero is no feature."""
+    count, width = features.shape
+    flat = features.ravel()
+    return csr_matrix(
+        ((flat != 0).astype(np.float32), flat, np.arange(count + 1) * width),
+        shape=(count, 1 << HASH_BITS),
+    )
+
+
+@dataclass
+class HashedLinear:
+    """A logistic scorer for each of several labels, over the same hashed features."""
+
+    features: np.ndarray
+    # A row for each of the features, after a row of zeros for all others.
+    weights: np.ndarray
+    bias: np.ndarray
+
+    @classmethod
+    def fit(
+        cls, rows: csr_matrix, labels: np.ndarray, strength: float, *, fewest: int = 2
+    ) -> "HashedLinear":
+        """`labels` has a column a scorer, holding 1, 0, or -1 for rows that it should ignore."""
+        counts = np.bincount(rows.indices[rows.data != 0], minlength=1 << HASH_BITS)
+        features = np.flatnonzero(counts >= fewest).astype(np.int32)
+        weights = np.zeros((len(features) + 1, labels.shape[1]), dtype=np.float32)
+        model = cls(features, weights, np.zeros(labels.shape[1], dtype=np.float32))
+        rows = rows[:, features]
+        for column, wanted in enumerate(labels.T):
+            chosen, share = _sample_negatives(wanted)
+            weights[1:, column], bias = fit_logistic(rows[chosen], wanted[chosen], strength)
+            model.bias[column] = bias + np.log(share)
+        return model
+
+    @cached_property
+    def _row_of(self) -> np.ndarray:
+        table = np.zeros(1 << HASH_BITS, dtype=np.int32)
+        table[self.features] = np.arange(1, len(self.features) + 1)
+        return table
+
+    def weights_of(self, features: np.ndarray) -> np.ndarray:
+        return self.weights.take(self._row_of.take(features), axis=0)
+
+    def log_odds(self, rows: csr_matrix) -> np.ndarray:
+        shape = rows.shape[0], len(self.weights)
+        known = csr_matrix((rows.data, self._row_of.take(rows.indices), rows.indptr), shape=shape)
+        return known @ self.weights + self.bias
+
+
+def _sample_negatives(labels: np.ndarray) -> tuple[np.ndarray, float]:
+    """The rows to learn from, and the share of the negatives that is among them."""
+    positives, negatives = np.flatnonzero(labels == 1), np.flatnonzero(labels == 0)
+    most = max(_FEWEST_NEGATIVES_KEPT, _NEGATIVES_PER_POSITIVE * len(positives))
+    kept = np.random.default_rng(0).permutation(negatives)[:most]
+    return np.sort(np.concatenate([positives, kept])), (len(kept) + 1) / (len(negatives) + 1)

@@ -1,0 +1,66 @@
+"""A network with one hidden layer, which scores several labels at once."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from scipy.special import expit
+
+from spacy_wrapup.learners.linear import base_log_odds
+
+_WIDTH = 192
+_BATCH = 128
+_EPOCHS = 5
+_FEWEST_STEPS = 400
+_LEARN_RATE = 0.002
+_DROPOUT = 0.3
+
+
+@dataclass
+class Network:
+    hidden: np.ndarray
+    hidden_bias: np.ndarray
+    output: np.ndarray
+    output_bias: np.ndarray
+
+    @classmethod
+    def fit(cls, inputs: np.ndarray, labels: np.ndarray, rows: np.ndarray) -> "Network":
+        """Learn from these rows. A label is 1, 0, or -1 where it should be ignored."""
+        from thinc.api import Adam, Linear, NumpyOps, Relu
+
+        # Thinc's own initialisers and dropout draw on NumPy's global generator.
+        random = np.random.default_rng(0)
+
+        def spread(ops: Any, shape: tuple[int, ...]) -> Any:
+            return random.normal(0, 0.5 / np.sqrt(shape[1]), shape).astype(np.float32)
+
+        def dropout(shape: tuple[int, ...]) -> np.ndarray:
+            kept = random.integers(0, 256, shape, dtype=np.uint8) >= 256 * _DROPOUT
+            return kept * np.float32(1 / (1 - _DROPOUT))
+
+        first: Any = Relu(_WIDTH, inputs.shape[1], init_W=spread)
+        second: Any = Linear(labels.shape[1], _WIDTH, init_W=spread)
+        optimizer = Adam(_LEARN_RATE, L2=0.01, grad_clip=0, use_averages=False)
+        for layer in (first, second):
+            layer.ops = NumpyOps(use_blis=False)
+            layer.initialize()
+        second.get_param("b")[:] = [base_log_odds(c[c >= 0]) for c in labels[rows].T]
+
+        size = min(_BATCH, len(rows))
+        steps = max(_FEWEST_STEPS, _EPOCHS * len(rows) // _BATCH) if size else 0
+        passes = [random.permutation(rows) for _ in range(steps * size // max(len(rows), 1) + 1)]
+        for step, batch in enumerate(np.concatenate(passes)[: steps * size].reshape(steps, size)):
+            optimizer.learn_rate = _LEARN_RATE * (1 - step / steps)
+            hidden, first_backward = first(inputs[batch] * dropout((size, inputs.shape[1])), True)
+            kept = dropout(hidden.shape)
+            log_odds, second_backward = second(hidden * kept, True)
+            wanted = labels[batch]
+            error = ((expit(log_odds) - wanted) * (wanted >= 0) / size).astype(np.float32)
+            first_backward(second_backward(error) * kept)
+            first.finish_update(optimizer)
+            second.finish_update(optimizer)
+        return cls(*(layer.get_param(name) for layer in (first, second) for name in "Wb"))
+
+    def log_odds(self, inputs: np.ndarray) -> np.ndarray:
+        hidden = np.maximum(inputs @ self.hidden.T + self.hidden_bias, 0)
+        return hidden @ self.output.T + self.output_bias

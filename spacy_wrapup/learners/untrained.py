@@ -1,0 +1,28 @@
+"""The model of a stage that had nothing to learn from: it follows the stage's rule of thumb."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from spacy_wrapup.learners.base import Instance, Reason
+
+# Every instance has this feature.
+GUESS = "rule of thumb"
+
+
+class Untrained:
+    sets_thresholds = False
+
+    def predict(self, instances: Sequence[Instance]) -> np.ndarray:
+        return np.array([features[GUESS] for _, features in instances], dtype=float)
+
+    def explain(self, instance: Instance) -> list[Reason]:
+        return [Reason(GUESS, instance.features[GUESS])]
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"learner": "untrained"}
+
+
+def from_dict(data: dict[str, Any]) -> Untrained:
+    return Untrained()

@@ -1,0 +1,78 @@
+"""What training tells the user: how good the result is, and what held it back."""
+
+from dataclasses import dataclass
+
+from rich.console import Console
+
+from spacy_wrapup.concepts.answers import Answers
+from spacy_wrapup.discourse.analyser import Analyser
+from spacy_wrapup.model.records import Document
+from spacy_wrapup.scoring.scores import Scores
+
+_FEW = 5
+_MOST_LISTED = 8
+
+
+@dataclass
+class Summary:
+    answers: list[Answers]
+    # The training documents' records, each from models that did not see it, and their scores.
+    out_of_fold: list[Document]
+    scores: Scores
+    # The positive and negative examples of each classifier.
+    examples: dict[str, tuple[int, int]]
+    analyser: Analyser
+
+    def not_found(self) -> list[str]:
+        return [
+            f"{answers.document.id}: {answer.slot.label} {answer.value.value!r}"
+            for answers in self.answers
+            for answer in answers.open
+            if not answer.places
+        ]
+
+    def fallbacks(self) -> dict[str, list[str]]:
+        """The classifiers that could not be learned on their own, by the reason."""
+        counts = self.examples
+        unseen = [
+            f"{'link' if slot.to else 'filter'} {slot.label}"
+            for slot in self.answers[0].schema.slots()
+            if not any(name.split()[1] == slot.label and any(counts[name]) for name in counts)
+        ]
+        return {
+            "have no examples, and never say yes": unseen,
+            "have examples of one class only, and lean to that class": [
+                name for name, (yes, no) in counts.items() if bool(yes) != bool(no)
+            ],
+            f"have under {_FEW} examples of a class, and fall back on wider statistics": [
+                name for name, pair in counts.items() if 0 < min(pair) < _FEW
+            ],
+        }
+
+    def text(self, most: int | None = None) -> str:
+        def listed(items: list[str]) -> list[str]:
+            more = len(items) - len(items[:most])
+            return [f"  {item}" for item in items[:most]] + [f"  and {more} more"] * bool(more)
+
+        overall = self.scores.overall
+        lines = [
+            f"Trained on {len(self.answers)} documents.",
+            f"Out of fold: precision {overall.precision:.1%}, recall {overall.recall:.1%}, "
+            f"F1 {overall.f1:.1%}, at the confidence threshold {self.analyser.threshold:.2f}.",
+        ]
+        if most is None:
+            lines += listed([f"{name}: F1 {c.f1:.1%}" for name, c in self.scores.per_slot.items()])
+        for reason, names in self.fallbacks().items():
+            if names:
+                lines += [f"{len(names)} classifiers {reason}:", *listed(names)]
+        if missing := self.not_found():
+            lines += [f"{len(missing)} key values were not found in their text:", *listed(missing)]
+        return "\n".join(lines) + "\n"
+
+    def trees(self) -> str:
+        """The ID3 trees with their counts, if that is the learner."""
+        models = (stage.model for stage in self.analyser.stages)
+        return "\n\n".join(model.render() for model in models if hasattr(model, "render"))
+
+    def show(self) -> None:
+        Console().out(self.text(_MOST_LISTED), end="", highlight=False)

@@ -1,0 +1,143 @@
+"""The one training routine. `spacy train` reaches it as a callback, and `wrapup train` directly."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from joblib import cpu_count
+from spacy.language import Language
+from threadpoolctl import threadpool_limits
+
+from spacy_wrapup.components.arguments import as_entries
+from spacy_wrapup.components.concepts import ConceptFinder
+from spacy_wrapup.components.discourse import RecordBuilder
+from spacy_wrapup.concepts.answers import Answers, per_mention_slots
+from spacy_wrapup.concepts.coref import find_referents
+from spacy_wrapup.concepts.targets import Labels, Targets
+from spacy_wrapup.discourse.key import Key
+from spacy_wrapup.discourse.story import Story
+from spacy_wrapup.errors import WrapupError
+from spacy_wrapup.formats.reading import read_keys
+from spacy_wrapup.formats.schema import read_schema
+from spacy_wrapup.learners.base import Learner
+from spacy_wrapup.learners.folds import assign_folds
+from spacy_wrapup.learners.screen import fit_screen
+from spacy_wrapup.model.records import Document
+from spacy_wrapup.model.schema import Schema
+from spacy_wrapup.scoring.scores import score_documents
+from spacy_wrapup.syntax.tokens import Tokens
+from spacy_wrapup.training.concepts import fit_concepts
+from spacy_wrapup.training.discourse import fit_discourse
+from spacy_wrapup.training.parsing import parse
+from spacy_wrapup.training.summary import Summary
+
+if TYPE_CHECKING:
+    from spacy_wrapup.learners.encoder import EncoderLearner
+
+# Below this many characters, starting more processes costs more than it saves.
+_WORTH_PROCESSES = 500_000
+_MOST_PROCESSES = 4
+
+
+@dataclass
+class Trainer:
+    schema: str | Path | None
+    train: str | Path | None
+    learner: Learner
+    encoder: "EncoderLearner | None" = None
+    dictionary: str | Path | None = None
+    cache: str | Path | None = None
+    seed: int = 0
+    # Stages that keep their rules of thumb, to show what learning them adds.
+    untrained: Sequence[str] = ()
+
+    def __call__(self, nlp: Language) -> Language:
+        if self.schema is None or self.train is None:
+            raise WrapupError(
+                "Name the schema and the keys: --paths.schema FILE --paths.train FILE"
+            )
+        schema = read_schema(self.schema)
+        [documents] = read_keys([Path(self.train)], schema, need_text=True, notify=print)
+        self.fit(nlp, schema, documents).show()
+        return nlp
+
+    def fit(self, nlp: Language, schema: Schema, documents: Sequence[Document]) -> Summary:
+        """Give the pipeline's own components their fitted state, and leave the others as they are."""
+        finder, builder = _component(nlp, ConceptFinder), _component(nlp, RecordBuilder)
+        written = as_entries(self.dictionary or (), schema)
+        # The order of a file must not change the result.
+        documents = sorted(documents, key=lambda document: (document.text, document.id))
+        all_answers = [Answers(schema, document) for document in documents]
+        docs = self._parse(nlp, finder.name, [document.text for document in documents])
+        worded = [number for number, doc in enumerate(docs) if len(Tokens.of(doc))]
+        if not any(documents[number].records for number in worded):
+            raise WrapupError(
+                "No training text has a record, so there is nothing to learn. Add some."
+            )
+        docs, answers = [docs[n] for n in worded], [all_answers[n] for n in worded]
+        documents, tokens = [a.document for a in answers], [Tokens.of(doc) for doc in docs]
+        folds = assign_folds([document.text for document in documents], self.seed)
+
+        labels, per_mention = Labels(schema), per_mention_slots(answers)
+        targets = [Targets(t, a, labels, per_mention) for t, a in zip(tokens, answers, strict=True)]
+        encoder = encoded = None
+        if self.encoder is not None:
+            words = [t.words for t in tokens]
+            encoder, encoded = self.encoder.fit(words, [t.words for t in targets], folds)
+        # Folds run in threads of their own, and sums must not depend on the number of cores.
+        with threadpool_limits(1):
+            concepts = fit_concepts(labels, docs, answers, targets, folds, written, encoded)
+            closed = {slot.label for slot in schema.slots() if slot.kind == "closed"}
+            stories = [
+                Story(schema, t, nodes, find_referents(t, nodes, closed), document.date)
+                for t, nodes, document in zip(tokens, concepts.nodes, documents, strict=True)
+            ]
+            keys = [Key(a, t, per_mention) for a, t in zip(answers, tokens, strict=True)]
+            discourse = fit_discourse(stories, keys, folds, self.learner, self.untrained)
+
+        predicted = [
+            replace(document, records=records, reviewed=False)
+            for document, records in zip(documents, discourse.records, strict=True)
+        ]
+        scores = score_documents(schema, predicted, documents)
+        counts = [document.alignment.counts for document in scores.documents]
+        finder.use(schema, concepts.dictionary, concepts.scorers, encoder)
+        builder.schema, builder.analyser = schema, discourse.analyser
+        builder.screen = fit_screen(
+            [document.text for document in documents],
+            *zip(*((c.correct, c.predicted, c.gold) for c in counts), strict=True),
+            folds,
+        )
+        return Summary(all_answers, predicted, scores, discourse.examples, discourse.analyser)
+
+    def _parse(self, nlp: Language, first_learned: str, texts: list[str]) -> list[Any]:
+        # `spacy train` hands over the pipeline with its frozen components disabled.
+        before = nlp.component_names[: nlp.component_names.index(first_learned)]
+        frozen = nlp.config["training"]["frozen_components"]
+        wanted = [name for name in before if name in frozen or name not in nlp.disabled]
+        paused = [name for name in wanted if name in nlp.disabled]
+        for name in paused:
+            nlp.enable_pipe(name)
+        try:
+            with nlp.select_pipes(disable=[name for name in nlp.pipe_names if name not in wanted]):
+                many = sum(map(len, texts)) > _WORTH_PROCESSES
+                return parse(
+                    nlp,
+                    texts,
+                    cache=Path(self.cache) if self.cache else None,
+                    n_process=min(cpu_count(), _MOST_PROCESSES) if many else 1,
+                )
+        finally:
+            for name in paused:
+                nlp.disable_pipe(name)
+
+
+def _component(nlp: Language, kind: type) -> Any:
+    found = [component for _, component in nlp.components if isinstance(component, kind)]
+    if len(found) != 1:
+        raise WrapupError(
+            "A pipeline to train needs one each of wrapup_svo, wrapup_concepts, wrapup_coref and "
+            "wrapup_discourse, in that order."
+        )
+    return found[0]
