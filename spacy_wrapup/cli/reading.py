@@ -10,7 +10,7 @@ import inspect
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, NamedTuple
 
 import typer
 
@@ -22,39 +22,35 @@ Overwrite = Annotated[
 ]
 
 
-def _option(flag: str, help: str, **settings: Any) -> Any:
-    return typer.Option(flag, help=help, rich_help_panel="Reading", **settings)
+class _Option(NamedTuple):
+    flag: str
+    type: Any
+    help: str
+    default: Any = None
 
 
-# The fields of `formats.options.Options`: each one's type, default and option.
+# By their names in `formats.options.Options`.
 _FOR_KEYS = {
-    "texts": (
-        Path | None,
-        None,
-        _option("--texts", "The texts, where the keys come without them: a folder or a file."),
+    "texts": _Option(
+        "--texts", Path | None, "The texts, where the keys come without them: a folder or a file."
     ),
-    "no_row": (
+    "no_row": _Option(
+        "--no-row",
         Literal["unread", "nothing"],
+        "What a text with no row is: unread, or read with nothing to report.",
         "unread",
-        _option("--no-row", "What a text with no row is: unread, or has nothing to report."),
     ),
 }
 _FOR_ALL = {
-    "id_column": (
-        str | None,
-        None,
-        _option("--id-column", "The column of document ids, which joins rows to texts."),
+    "id_column": _Option(
+        "--id-column", str | None, "The column of document ids, which joins rows to texts."
     ),
-    "text_column": (str | None, None, _option("--text-column", "The column that holds the texts.")),
-    "ignore_columns": (
-        list[str] | None,
-        None,
-        _option("--ignore-column", "A column to leave out. Can be repeated."),
+    "text_column": _Option("--text-column", str | None, "The column that holds the texts."),
+    "ignore_columns": _Option(
+        "--ignore-column", list[str] | None, "A column to leave out. Can be repeated."
     ),
-    "encoding": (
-        str | None,
-        None,
-        _option("--encoding", "Of CSV and text files that are not Unicode (default cp1252)."),
+    "encoding": _Option(
+        "--encoding", str | None, "Of CSV and text files that are not Unicode, if not cp1252."
     ),
 }
 
@@ -67,7 +63,18 @@ class Reading:
     """The user's choices, with the two ways of reading that take them."""
 
     def __init__(self, **given: Any) -> None:
-        self.options = {name: v for name, v in given.items() if v is not None} | {"notify": notify}
+        self.options = {name: value for name, value in given.items() if value is not None}
+        self.options["notify"] = notify
+
+    @property
+    def arguments(self) -> list[tuple[str, Any]]:
+        """Each flag that the user gave, with its value."""
+        return [
+            (option.flag, item)
+            for name, option in (_FOR_KEYS | _FOR_ALL).items()
+            if (given := self.options.get(name, option.default)) != option.default
+            for item in (given if isinstance(given, list) else [given])
+        ]
 
     def documents(self, path: Path, schema: Schema | None = None) -> Iterator[Document]:
         """Every document, streamed. Pass no schema where only the texts are wanted."""
@@ -98,7 +105,7 @@ def text_options(command: Callable[..., None]) -> Callable[..., None]:
     return _with_options(command, _FOR_ALL)
 
 
-def _with_options(command: Callable[..., None], options: dict[str, Any]) -> Callable[..., None]:
+def _with_options(command: Callable[..., None], options: dict[str, _Option]) -> Callable[..., None]:
     @functools.wraps(command)
     def run(**arguments: Any) -> None:
         reading = Reading(**{name: arguments.pop(name) for name in options})
@@ -106,10 +113,13 @@ def _with_options(command: Callable[..., None], options: dict[str, Any]) -> Call
 
     keyword = inspect.Parameter.KEYWORD_ONLY
     own = inspect.signature(command, eval_str=True).parameters.values()
-    parameters = [p.replace(kind=keyword) for p in own if p.name != "reading"] + [
-        inspect.Parameter(name, keyword, default=default, annotation=Annotated[kind, option])
-        for name, (kind, default, option) in options.items()
-    ]
+    parameters = [p.replace(kind=keyword) for p in own if p.name != "reading"]
+    for name, option in options.items():
+        declared = typer.Option(option.flag, help=option.help, rich_help_panel="Reading")
+        annotation = Annotated[option.type, declared]  # type: ignore[name-defined]
+        parameters.append(
+            inspect.Parameter(name, keyword, default=option.default, annotation=annotation)
+        )
     # Typer reads a command's options from these two.
     run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
     run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}

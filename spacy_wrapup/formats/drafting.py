@@ -67,9 +67,13 @@ def draft_schema(documents: Sequence[Document], columns: Schema | None = None) -
                 slots[name].records += 1
                 slots[name].many |= len(values) > 1 or (not columns and isinstance(held, list))
                 slots[name].values += [(document, value) for value in values]
-                is_first = bool(columns) and name == next(iter(slots))
-                _note_targets(slots[name], record, values, names, by_key=not is_first)
-    return Schema({name: _record_type(name, slots) for name, slots in seen.items()})
+                _note_targets(slots[name], record, name, names, columns)
+    types = {name: _record_type(name, slots) for name, slots in seen.items()}
+    if columns:
+        # Pointer cells may name a record by its first column.
+        for name in {name for slot in Schema(types).slots() for name in slot.to}:
+            types[name] = replace(types[name], key=columns.records[name].key)
+    return Schema(types)
 
 
 def _names(records: list[Record], columns: Schema | None) -> dict[tuple[bool, str], list[Record]]:
@@ -86,16 +90,23 @@ def _names(records: list[Record], columns: Schema | None) -> dict[tuple[bool, st
 def _note_targets(
     seen: _Seen,
     record: Record,
-    values: list[Value],
+    slot: str,
     names: dict[tuple[bool, str], list[Record]],
-    by_key: bool,
+    columns: Schema | None,
 ) -> None:
-    for words in (words for value in values for words in (value.value, *value.alternatives)):
+    for words in (w for value in record.values(slot) for w in (value.value, *value.alternatives)):
         if seen.targets is None:
             return
         named = names.get((False, words), [])
-        if not named and by_key:
-            named = [other for other in names.get((True, fold(words)), ()) if other is not record]
+        if columns and not named:
+            own = columns.records[record.type]
+            # Two first columns that agree would point at each other: the wider table points.
+            named = [
+                other
+                for other in names.get((True, fold(words)), ())
+                if other is not record
+                and (slot != own.key or len(columns.records[other.type].slots) < len(own.slots))
+            ]
         # Where each sheet counts from 1, an id fits several; keep to the type that is settled.
         types = [other.type for other in named if other is not record] or [o.type for o in named]
         if not types:
@@ -129,7 +140,7 @@ def _slot(slot: Slot, seen: _Seen) -> Slot:
     if stated >= 0.9 * len(with_text) and len(spellings) > min(6, len(seen.values) / 5):
         return slot
     members = {key: counts.most_common(1)[0][0] for key, counts in spellings.items()}
-    keywords = {}
+    keywords: dict[str, tuple[str, ...]] = {}
     for key, member in members.items():
         found = [bool(loc.keyword(member)) for loc, v in with_text if loose(v.value) == key]
         keywords[member] = (member,) if found and sum(found) >= len(found) / 3 else ()

@@ -57,7 +57,9 @@ def _load(line: bytes, place: str) -> Any:
             "Each document goes on a line of its own."
         )
     try:
-        data = json.loads(line.decode("utf-8-sig"), object_pairs_hook=_without_repeats)
+        data = json.loads(
+            line.decode("utf-8-sig").rstrip("\r\n"), object_pairs_hook=_without_repeats
+        )
         if _SURROGATE.search(line):
             json.dumps(data, ensure_ascii=False).encode()
     except UnicodeDecodeError:
@@ -86,11 +88,12 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 
 def _remedy(line: bytes, error: json.JSONDecodeError) -> str:
-    if line.rstrip().endswith(b"}") or not line.lstrip().startswith(b'{"'):
-        return "JSON Lines has one whole {...} object on each line, with nothing around it."
-    if error.msg == "Extra data":
-        return "Remove what follows the object, a comma included."
-    return "The line seems to be cut short: complete it or remove it."
+    if line.lstrip().startswith(b'{"'):
+        if error.msg == "Extra data":
+            return "Remove what follows the object, a comma included."
+        if error.msg.startswith("Unterminated") or error.pos >= len(error.doc.rstrip()):
+            return "The line seems to be cut short: complete it or remove it."
+    return "JSON Lines has one whole {...} object on each line, with nothing around it."
 
 
 def json_line(document: Document) -> bytes:

@@ -33,9 +33,7 @@ def read_documents(
     With a schema, records are checked against it and ids must be distinct. With none, a table is
     read for its texts only.
     """
-    reader = Reader(schema, Options(**options))
-    yield from reader.read(path)
-    yield from reader.without_keys(path)
+    yield from Reader(schema, Options(**options)).read_merged([path])
 
 
 def read_lines(
@@ -134,6 +132,11 @@ class Reader:
                         "Remove it from one, or give it another id."
                     )
         return [document for document, _ in documents.values()]
+
+    def read_merged(self, paths: Sequence[Source]) -> Iterator[Document]:
+        """The same, and then the texts that none of them cites. A single file is streamed."""
+        yield from self.read(paths[0]) if len(paths) == 1 else self.read_all(paths)
+        yield from self.without_keys(", ".join(map(str, paths)))
 
     def without_keys(self, source: object) -> list[Document]:
         """The texts that nothing read so far has cited."""

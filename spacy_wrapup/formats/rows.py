@@ -3,7 +3,7 @@
 import json
 import math
 from collections import Counter, defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from spacy_wrapup.errors import WrapupError
@@ -31,6 +31,9 @@ class RowRecord:
     rest: dict[str, Any]
     # Its place among the document's records, if we wrote those to several sheets.
     position: float
+    # How many texts its row cites, and in how many of those each of its pointers named nothing.
+    texts: int = 1
+    misses: Counter[tuple[str, str]] = field(default_factory=Counter)
 
     def to_dict(self) -> dict[str, Any]:
         return {"id": self.id, "type": self.type, "slots": self.slots, **self.rest}
@@ -145,17 +148,20 @@ def link_records(records: list[RowRecord], schema: Schema) -> None:
                 by_key[record.type, name].append(record)
     _make_ids_distinct(records)
 
-    def target(name: str, slot: Slot, place: str) -> str:
+    def target(name: str, slot: Slot, record: RowRecord) -> str | None:
         found = [r for to in slot.to for r in by_id.get((to, name), ())]
         found = found or [r for to in slot.to for r in by_key.get((to, fold(name)), ())]
         if len(found) == 1:
             return found[0].id
-        where, wanted = f"{place}, column {slot.name}", " or ".join(slot.to)
+        where, wanted = f"{record.place}, column {slot.name}", " or ".join(slot.to)
         if found:
             raise WrapupError(
                 f"{where}: {name!r} could mean {found[0].place} or {found[1].place}. "
                 f"Give those rows different ids in a column {sheets.ID}, and write the id here."
             )
+        record.misses[slot.name, name] += 1
+        if record.misses[slot.name, name] < record.texts:
+            return None
         raise WrapupError(
             f"{where}: no {wanted} row of this document has the id or key {name!r}. "
             "Add that row, or correct the cell."
@@ -164,9 +170,13 @@ def link_records(records: list[RowRecord], schema: Schema) -> None:
     for record in records:
         for name, values in record.slots.items():
             slot = schema.slot(record.type, name)
-            for index, value in enumerate(values if slot.to else ()):
-                first, *others = (target(words, slot, record.place) for words in spellings(value))
-                values[index] = {**value, "value": first, "alternatives": others}
+            if slot.to:
+                ids = ([target(words, slot, record) for words in spellings(v)] for v in values)
+                record.slots[name] = [
+                    {**value, "value": first, "alternatives": others}
+                    for value, (first, *others) in zip(values, ids, strict=True)
+                    if first
+                ]
 
 
 def _make_ids_distinct(records: list[RowRecord]) -> None:

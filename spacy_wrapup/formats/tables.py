@@ -181,7 +181,7 @@ def _share_out(
 
     A value that none states stays with the first text, where `wrapup check` will report it.
     """
-    shares = [replace(record, slots={}, rest=dict(record.rest)) for _ in cited]
+    shares = [replace(record, slots={}, rest=dict(record.rest), texts=len(cited)) for _ in cited]
     locators = [Locator(document.text, document.date) for document in cited]
     for name, values in record.slots.items():
         slot = schema.slot(record.type, name)

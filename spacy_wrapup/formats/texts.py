@@ -1,12 +1,15 @@
 """Text files: one of them, or a folder with a document in each."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 from charset_normalizer import from_bytes
 
 from spacy_wrapup.errors import WrapupError
+from spacy_wrapup.formats.atomic import replacing
 from spacy_wrapup.formats.options import Options
 from spacy_wrapup.formats.validation import check_length
 from spacy_wrapup.model import limits
@@ -16,6 +19,7 @@ from spacy_wrapup.model.records import Document
 TEXT_SUFFIXES = (".txt", ".text", ".md")
 # Four bytes a character, and a byte-order mark.
 TEXT_BYTES = 4 * limits.DOCUMENT_CHARACTERS + 4
+_FILE_NAME = re.compile(r'(?![.~])[^\\:*?"<>|\x00-\x1f]{1,200}')
 _CONTROLS = re.compile(r"[\x00-\x08\x0e-\x19]")
 
 
@@ -80,3 +84,22 @@ def read_folder(folder: Path, files: list[Path], options: Options) -> Iterator[D
             if seen.setdefault(id, path) != path:
                 raise WrapupError(f"{seen[id]} and {path} are both document {id!r}. Rename one.")
             yield read_text(path, options, id)
+
+
+@contextmanager
+def moving_texts(documents: Iterable[Document], folder: Path) -> Iterator[Iterator[Document]]:
+    """Give the documents without their texts, which go to a new folder if all goes well."""
+    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+        raise WrapupError(f"{folder} exists. Name a new folder for the texts.")
+    with replacing(folder) as temporary:
+        temporary.mkdir()
+        yield (_move_text(document, temporary) for document in documents)
+
+
+def _move_text(document: Document, folder: Path) -> Document:
+    path = folder / f"{document.id}.txt"
+    if not all(map(_FILE_NAME.fullmatch, document.id.split("/"))) or path.exists():
+        raise WrapupError(f"The id {document.id!r} cannot name a file of its own. Change it.")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(document.text.encode())
+    return replace(document, text="")

@@ -1,5 +1,6 @@
 """From a document as users write it to a checked `Document`. Every reader ends here."""
 
+import datetime
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -20,7 +21,7 @@ _RECORD_FIELDS = frozenset({"id", "type", "slots", "confidence", *RECORD_MARKS})
 _VALUE_FIELDS = frozenset(
     {"value", "alternatives", "normal", "start", "end", "confidence", *_VALUE_MARKS}
 )
-_ISO_DATE = re.compile(r"\d{4}(-(0[1-9]|1[0-2])(-(0[1-9]|[12]\d|3[01])([T ].+)?)?)?")
+_ISO_DATE = re.compile(r"(\d{4})(?:-(\d\d)(?:-(\d\d)(?:[T ].+)?)?)?")
 _NUMERIC_DATE = re.compile(r"(\d\d?)[./-](\d\d?)[./-]\d\d(\d\d)?")
 
 
@@ -58,6 +59,14 @@ def as_words(item: Any) -> str | None:
     return str(item) if isinstance(item, int) else None
 
 
+def _is_iso_date(words: str) -> bool:
+    match = _ISO_DATE.fullmatch(words)
+    try:
+        return bool(match and datetime.date(*map(int, match.groups("1"))))
+    except ValueError:
+        return False
+
+
 class _Parser:
     def __init__(self, schema: Schema | None, source: str, rows: Sequence[str]) -> None:
         self.rows = rows
@@ -81,11 +90,11 @@ class _Parser:
         return Document(id, self.text, records, self.date, data.get("meta"), reviewed, extra)
 
     def document_date(self, words: str) -> str | None:
-        if not words or _ISO_DATE.fullmatch(words):
+        if not words or _is_iso_date(words):
             return words or None
         self.check_unambiguous(words, "date")
         normal = None if words.isdigit() else normal_form("date", words, None)
-        if normal is None or not _ISO_DATE.fullmatch(normal):
+        if normal is None or not _is_iso_date(normal):
             self.refuse("date", f"{words!r} is not a date. Write it as 2024-03-05.")
         return normal
 
@@ -123,7 +132,8 @@ class _Parser:
         record = Record(
             self.words(data.get("id"), "id") or default_id,
             self.record_type(self.words(data.get("type"), "type")),
-            confidence=self.confidence(data.get("confidence"), "confidence"),
+            {},
+            self.confidence(data.get("confidence"), "confidence"),
             **{mark: self.flag(data[mark], mark) for mark in RECORD_MARKS if mark in data},
         )
         slots = data.get("slots") or {}

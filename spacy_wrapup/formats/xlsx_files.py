@@ -58,7 +58,8 @@ def read_xlsx(path: Path) -> list[Sheet]:
 def _rows(sheet: Any) -> list[Row]:
     # Some programs state a wrong size, and rows beyond it would be lost.
     sheet.reset_dimensions()
-    rows, continued = [], []
+    rows = []
+    continued: list[int] = []
     for number, cells in enumerate(sheet.iter_rows(), 1):
         shown = [_shown(cell) for cell in cells]
         if _CONTINUED in shown and sheets.DOCUMENT in shown and not continued:

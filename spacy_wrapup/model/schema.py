@@ -110,9 +110,11 @@ class _Builder:
         return RecordType(name, self.one_of(key, slots, (*place, "key"), "slot"), slots)
 
     def slot(self, record: str, name: str, spec: Any, types: Mapping[str, Any]) -> Slot:
-        place = ("records", record, "slots", name)
+        place: Place = ("records", record, "slots", name)
         if not spec or isinstance(spec, str):
             spec = {"kind": spec or "text"}
+        if isinstance(spec, list | tuple):
+            self.refuse(place, "a closed class is written as {values: [new, used]}.")
         spec = self.settings(spec, place, ("kind", "values", "to", *_FLAGS))
         if len(given := [word for word in ("kind", "values", "to") if word in spec]) > 1:
             self.refuse(place, f"a slot cannot have both `{given[0]}` and `{given[1]}`. Keep one.")

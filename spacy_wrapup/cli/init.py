@@ -1,0 +1,37 @@
+"""`wrapup init`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from spacy_wrapup.cli.reading import Overwrite, Reading, reading_options
+from spacy_wrapup.errors import WrapupError
+
+
+@reading_options
+def init(
+    keys: Annotated[Path, typer.Argument(help="The records that you have written down.")],
+    reading: Reading,
+    output: Annotated[
+        Path, typer.Option("--output", "-o", help="The folder for schema.yml and project.yml.")
+    ] = Path(),
+    overwrite: Overwrite = False,
+) -> None:
+    """Draft a schema from your keys, and a project.yml that checks, trains and extracts."""
+    from spacy_wrapup.formats.atomic import replacing
+    from spacy_wrapup.formats.project import draft_from_keys, project_yaml, schema_yaml
+
+    schema_path, project_path = output / "schema.yml", output / "project.yml"
+    for path in (schema_path, project_path):
+        if path.exists() and not overwrite:
+            raise WrapupError(f"{path} exists. Choose another --output, or pass --overwrite.")
+    schema, documents = draft_from_keys(keys, **reading.options)
+    draft = schema_yaml(schema, documents)
+    texts = reading.options.get("texts", keys)
+    project = project_yaml(output, keys, texts, reading.arguments)
+    with replacing(schema_path) as new_schema, replacing(project_path) as new_project:
+        new_schema.write_text(draft, encoding="utf-8")
+        new_project.write_text(project, encoding="utf-8")
+    print(draft)
+    print(f"Wrote {schema_path} and {project_path}. Correct the schema, then run `wrapup check`.")

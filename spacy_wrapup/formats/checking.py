@@ -1,0 +1,112 @@
+"""How well answer keys fit their texts, before any training."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from spacy_wrapup.formats.cells import one_line
+from spacy_wrapup.model.folding import pieces
+from spacy_wrapup.model.locating import Locator
+from spacy_wrapup.model.names import nearest_name
+from spacy_wrapup.model.records import Document, Value
+from spacy_wrapup.model.schema import Schema, Slot
+
+FEW_FOR_A_SLOT = 10
+FEW_FOR_A_MEMBER = 3
+_WORD = re.compile(r"\w+(?:[-.,'&]\w+)*")
+# Wordings are compared only round words that begin like one of the value's, and only so many.
+_SHARED_LETTERS = 2
+_MOST_WORDINGS = 5_000
+_LONGEST_VALUE = 200
+
+
+class Missing(NamedTuple):
+    """A key's value that its text does not state."""
+
+    document: Document
+    slot: Slot
+    value: Value
+
+    def nearest_wording(self) -> str | None:
+        wanted, text = self.value.value[:_LONGEST_VALUE], self.document.text
+        beginnings = [word[:_SHARED_LETTERS] for word in _WORD.findall(wanted.casefold())]
+        words = list(_WORD.finditer(text))
+        sizes = range(max(1, len(beginnings) - 1), len(beginnings) + 2)
+        wordings: dict[str, None] = {}
+        for index, word in enumerate(words):
+            if word[0].casefold()[:_SHARED_LETTERS] in beginnings:
+                for size in sizes:
+                    for first in range(max(0, index - size + 1), index + 1):
+                        last = words[min(first + size, len(words)) - 1]
+                        wordings[text[words[first].start() : last.end()]] = None
+            if len(wordings) > _MOST_WORDINGS:
+                break
+        nearest = nearest_name(wanted, wordings, cutoff=0.6)
+        return nearest and one_line(nearest)
+
+
+@dataclass
+class Coverage:
+    """Counts of the keys' values, by "type.slot". Optional ones cost no recall: not counted."""
+
+    schema: Schema
+    values: dict[str, int]
+    missing: list[Missing] = field(default_factory=list)
+    missing_from: Counter[str] = field(default_factory=Counter)
+    members: Counter[tuple[str, str]] = field(default_factory=Counter)
+
+    @classmethod
+    def of(cls, documents: Sequence[Document], schema: Schema) -> "Coverage":
+        coverage = cls(schema, {slot.label: 0 for slot in schema.slots()})
+        for document in documents:
+            if document.records:
+                coverage._add(document)
+        return coverage
+
+    def _add(self, document: Document) -> None:
+        locator = Locator(document.text, document.date)
+        for record in document.records or ():
+            for name, _, value in record.items():
+                slot = self.schema.slot(record.type, name)
+                if record.optional or value.optional:
+                    continue
+                self.values[slot.label] += 1
+                if slot.values:
+                    self.members[slot.label, value.value] += 1
+                elif slot.is_open and not locator.find(slot, value):
+                    self.missing.append(Missing(document, slot, value))
+                    self.missing_from[slot.label] += 1
+
+    @property
+    def best_recall(self) -> float | None:
+        """Only words of the text can be extracted; closed values and pointers can be inferred."""
+        total = sum(self.values.values())
+        return 1 - len(self.missing) / total if total else None
+
+    def rare(self) -> list[str]:
+        """The slots, and members of closed classes, that have too few usable examples."""
+        found = []
+        for slot in self.schema.slots():
+            usable = self.values[slot.label] - self.missing_from[slot.label]
+            if usable < FEW_FOR_A_SLOT:
+                found.append(f"{slot.label}: {usable}")
+                continue
+            for member in slot.values:
+                if (count := self.members[slot.label, member]) < FEW_FOR_A_MEMBER:
+                    found.append(f"{slot.label} = {member}: {count}")
+        return found
+
+
+def duplicates(splits: Mapping[str, Sequence[Document]]) -> list[list[tuple[str, str]]]:
+    """Groups of (split, id) that have the same words, or the same id in different splits."""
+    groups: dict[tuple[str, str], list[tuple[str, str]]] = defaultdict(list)
+    for split, documents in splits.items():
+        for document in documents:
+            if words := " ".join(piece for piece, _, _ in pieces(document.text)):
+                groups["text", words].append((split, document.id))
+            # Files that have no ids each count their lines from 1.
+            if not document.id.isdigit():
+                groups["id", document.id].append((split, document.id))
+    return list(map(list, dict.fromkeys(tuple(g) for g in groups.values() if len(g) > 1)))

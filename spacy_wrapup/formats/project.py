@@ -1,0 +1,107 @@
+"""The two files that start a user's project: a draft schema, and spaCy's project.yml."""
+
+import os
+import shlex
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from spacy_wrapup.errors import WrapupError
+from spacy_wrapup.formats.checking import Coverage
+from spacy_wrapup.formats.columns import read_tables
+from spacy_wrapup.formats.drafting import draft_schema, open_schema
+from spacy_wrapup.formats.options import Options
+from spacy_wrapup.formats.reading import read_documents, table_files
+from spacy_wrapup.model.records import Document
+from spacy_wrapup.model.schema import Schema
+
+_INTRODUCTION = """\
+# A draft, guessed from your keys: correct what is wrong.
+#   text, date, number   words of the document
+#   values: [a, b]       a closed class; {a: [keyword], b: []} gives words that signal each
+#   to: TYPE             a pointer to another record
+#   many: true           any number of values
+#   key                  the slot that best tells one record from another
+"""
+
+
+def draft_from_keys(keys: Path, **options: Any) -> tuple[Schema, list[Document]]:
+    """A schema that the keys fit, and the documents that it was guessed from."""
+    columns = None
+    if tables := table_files(keys):
+        quiet = replace(Options(**options), notify=lambda message: None)
+        columns = open_schema(read_tables(tables, None, quiet, drafting=True))
+    has_columns = columns is None or columns.records
+    documents = list(read_documents(keys, columns, **options)) if has_columns else []
+    if not any(record.slots for document in documents for record in document.records or ()):
+        raise WrapupError(
+            f"{keys}: there are no records to draft a schema from. A table needs a row for each "
+            "record, with a column for its document and one for each slot."
+        )
+    draft = draft_schema(documents, columns)
+    return Schema.from_dict(draft.to_dict(), f"The schema drafted from {keys}"), documents
+
+
+def schema_yaml(schema: Schema, documents: Sequence[Document]) -> str:
+    """The schema, with a remark on each open slot whose values the texts often do not state."""
+    coverage = Coverage.of([document for document in documents if document.text], schema)
+    lines = [f"{_INTRODUCTION}records:"]
+    for name, record_type in schema.records.items():
+        lines += [f"  {_inline(name)}:", f"    key: {_inline(record_type.key)}", "    slots:"]
+        for slot in record_type.slots.values():
+            line = f"      {_inline(slot.name)}: {_inline(slot.to_dict())}"
+            missing, values = coverage.missing_from[slot.label], coverage.values[slot.label]
+            if missing > values / 2:
+                line += f"  # {missing} of {values} values are not in the text. Is this a slot?"
+            lines.append(line)
+    return "\n".join(lines) + "\n"
+
+
+def _inline(data: Any) -> str:
+    # In a list, as YAML would follow a lone word with an end-of-document mark.
+    listed = yaml.safe_dump(
+        [data], default_flow_style=True, sort_keys=False, allow_unicode=True, width=float("inf")
+    )
+    return listed.strip()[1:-1]
+
+
+def project_yaml(folder: Path, keys: Path, texts: Path, options: Sequence[tuple[str, Any]]) -> str:
+    """Commands for `spacy project run`, which read the keys with the same `options` as we did."""
+
+    def word(item: Any) -> str:
+        if not isinstance(item, Path):
+            return str(item)
+        path = os.path.relpath(item.resolve(), folder.resolve())
+        return os.path.join(".", path) if path.startswith("-") else path  # noqa: PTH118
+
+    def command(name: str, help: str, *arguments: Any) -> dict[str, Any]:
+        line = shlex.join(["python", "-m", "spacy_wrapup", name, *map(word, arguments)])
+        return {"name": name, "help": help, "script": [line]}
+
+    for_keys = [item for option in options for item in option]
+    for_texts = [i for o in options if o[0] not in ("--texts", "--no-row") for i in o]
+    data = ["--schema", "schema.yml", "--train", keys, *for_keys]
+    commands = [
+        command("check", "Look for faults in the keys", "--all", *data),
+        command("train", "Train a pipeline", *data, "--output", "model"),
+        command(
+            "extract",
+            "Write records to a workbook; put your new texts in the place of these",
+            *("model", texts, *for_texts, "--output", "records.xlsx"),
+        ),
+        command(
+            "report",
+            "Show records beside their evidence",
+            *("model", texts, *for_texts, "--output", "report.html"),
+        ),
+    ]
+    project = {
+        "title": "Records from documents",
+        "description": "Run a step with `spacy project run train`, or all with `... run all`.",
+        "workflows": {"all": [step["name"] for step in commands]},
+        "commands": commands,
+    }
+    return yaml.safe_dump(project, sort_keys=False, allow_unicode=True, width=float("inf"))
