@@ -110,6 +110,14 @@ def test_a_single_twin_goes_where_its_neighbour_fits():
     assert counts([deal("1", buyer="2"), firm("2", "X")], gold) == (3, 3, 3, 6)
 
 
+def test_twins_go_where_most_pointers_are_right_once_all_are_placed():
+    """The unique X votes for "a", but Y and Z, which have twins themselves, for "b"."""
+    gold = [firm("a", "A", owns=["x"]), firm("b", "A", owns=["y", "z"]), firm("x", "X")]
+    gold += [firm("y", "Y"), firm("y2", "Y"), firm("z", "Z"), firm("z2", "Z")]
+    ours = [firm("1", "A", owns=["x", "y", "z"]), firm("x", "X"), firm("y", "Y"), firm("z", "Z")]
+    assert scored(ours, gold).pointers.correct == 2
+
+
 def test_records_of_only_pointers_are_placed_by_their_neighbours():
     firms = [firm("x", "X"), firm("y", "Y"), firm("z", "Z")]
     gold = [*firms, link("a", to="x", by="y"), link("b", to="a"), link("c", to="z")]

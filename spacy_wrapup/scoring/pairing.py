@@ -49,6 +49,14 @@ class Graph:
             ]
         return np.array(shapes)
 
+    def remove_linked(self, number: int, others: set[int]) -> None:
+        """Take a record out of `others`, with all that it is linked to through them."""
+        waiting = [number]
+        while waiting:
+            if (number := waiting.pop()) in others:
+                others.remove(number)
+                waiting += (n for near in self.neighbours[number].values() for n in near)
+
     def touches(self, number: int, others: set[int]) -> bool:
         return any(n in others for near in self.neighbours[number].values() for n in near)
 
@@ -92,6 +100,49 @@ class Pairing:
     def solve(self) -> list[Pair]:
         self.rows = set(np.flatnonzero(self.possible.any(axis=1)).tolist())
         self.columns = set(np.flatnonzero(self.possible.any(axis=0)).tolist())
+        if self.rows:
+            self._settle(self._propose()[1])
+        # What values and offsets leave open, by type.
+        ties: dict[str, tuple[list[int], list[int]]] = defaultdict(lambda: ([], []))
+        for side, graph, numbers in ((0, self.predicted, self.rows), (1, self.gold, self.columns)):
+            for number in sorted(numbers):
+                ties[graph.records[number].type][side].append(number)
+        aligned = dict(self._grow())
+        while better := next(
+            filter(None, (self._better(aligned, *t) for t in ties.values())), None
+        ):
+            aligned = better
+        return list(aligned.items())
+
+    def _better(
+        self, aligned: dict[int, int], rows: list[int], columns: list[int]
+    ) -> dict[int, int] | None:
+        """Pair these records anew, with every vote in, if that makes more pointers right."""
+        if len(rows) * len(columns) <= 1:
+            return None
+        votes = np.zeros((len(rows), len(columns)), dtype=self.votes.dtype)
+        places = {column: place for place, column in enumerate(columns)}
+        for place, row in enumerate(rows):
+            for (label, forwards), near in self.predicted.neighbours[row].items():
+                for partner in (aligned[n] for n in near if n in aligned):
+                    voted = self.gold.neighbours[partner].get((label, not forwards), ())
+                    votes[place, [places[n] for n in voted if n in places]] += 1
+        block = np.ix_(rows, columns)
+        weights = in_order(self.values[block], self.offsets[block], votes) * self.eligible[block]
+        other = {row: aligned[row] for row in aligned.keys() - set(rows)}
+        other |= {rows[row]: columns[column] for row, column in best_pairs(weights)}
+        return other if self._right_pointers(other) > self._right_pointers(aligned) else None
+
+    def _right_pointers(self, aligned: dict[int, int]) -> int:
+        return sum(
+            aligned.get(target) in self.gold.neighbours[column].get(way, ())
+            for row, column in aligned.items()
+            for way, near in self.predicted.neighbours[row].items()
+            if way[1]
+            for target in near
+        )
+
+    def _grow(self) -> list[Pair]:
         hinted = False
         while self.rows and self.columns:
             pairs, sure = self._propose()
@@ -102,7 +153,7 @@ class Pairing:
                 self._hint()
                 hinted = True
             elif linked := [pair for pair in pairs if self._has_open_neighbours(pair)]:
-                self._settle([max(linked, key=lambda pair: (self.votes[pair], self.hints[pair]))])
+                self._settle(self._seeds(linked))
             else:
                 return self.settled + pairs
         return self.settled
@@ -145,6 +196,17 @@ class Pairing:
     def _has_open_neighbours(self, pair: Pair) -> bool:
         row, column = pair
         return self.predicted.touches(row, self.rows) and self.gold.touches(column, self.columns)
+
+    def _seeds(self, pairs: list[Pair]) -> list[Pair]:
+        """The likeliest pair of each group of linked open records. Its votes place the rest."""
+        seeds: list[Pair] = []
+        rows, columns = set(self.rows), set(self.columns)
+        for row, column in sorted(pairs, key=lambda pair: (-self.votes[pair], -self.hints[pair])):
+            if row in rows and column in columns:
+                seeds.append((row, column))
+                self.predicted.remove_linked(row, rows)
+                self.gold.remove_linked(column, columns)
+        return seeds
 
     def _hint(self) -> None:
         """Among twins, prefer the pairs whose neighbours may yet be paired."""
