@@ -123,7 +123,7 @@ def test_a_brat_file_needs_its_text(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("line_end", "encoding"), [("\n", "utf-8"), ("\r\n", "utf-8-sig"), ("\r\n", "utf-16")]
+    ("line_end", "encoding"), [("\n", "utf-8"), ("\r", "utf-8-sig"), ("\r\n", "utf-16")]
 )
 def test_muc_references_hold_linked_records_together(tmp_path, line_end, encoding):
     first, second = read_templates(tmp_path, TEMPLATES.replace("\n", line_end), encoding=encoding)

@@ -5,7 +5,6 @@ from pathlib import Path
 
 from benchmarks.corpora.sources import Splits, unpacked
 from spacy_wrapup.formats.brat import read_brat
-from spacy_wrapup.formats.options import Options
 from spacy_wrapup.model.records import Document
 from spacy_wrapup.model.schema import Schema
 
@@ -15,7 +14,7 @@ def convert(source: Path, schema: Schema) -> Splits:
     later_texts: set[str] = set()
     with unpacked(source / "wlp-mstg.tar.gz") as folder:
         for split in ("test", "dev", "train"):
-            documents = read_brat(folder / split, schema, Options(encoding="utf-8"))
+            documents = read_brat(folder / split, schema)
             splits[split] = [d for d in documents if d.text not in later_texts]
             later_texts |= {document.text for document in splits[split]}
             if dropped := sum(_drop_unseen_pointers(d, schema) for d in splits[split]):

@@ -18,7 +18,7 @@ from spacy_wrapup.model.schema import Schema
 WORDS_SLOT = "text"
 
 _LINES = {
-    "T": re.compile(r"(T\S*)\s+(\S+) +(\d{1,12}) +(?:\d+; *\d+ +)*(\d{1,12})(?:\s+(.*))?"),
+    "T": re.compile(r"(T\S*)\s+(\S+)\s+(\d{1,12})\s+(?:\d+;\s*\d+\s+)*(\d{1,12})(?:\s+(.*))?"),
     "E": re.compile(r"(E\S*)\s+(\S+):(\S+)((?:\s+\S+:\S+)*)"),
     "R": re.compile(r"R\S*\s+(\S+)\s+\S+:(\S+)\s+\S+:(\S+)"),
     "*": re.compile(r"\*\s+(\S+)\s+(\S+)((?:\s+\S+)+)"),

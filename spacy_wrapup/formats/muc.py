@@ -51,7 +51,7 @@ def is_muc(path: Path) -> bool:
     """Whether the file begins as templates do."""
     with path.open("rb") as file:
         start = file.read(4096).replace(b"\0", b"")
-    return re.search(rb"(?im)^\W*0\.\s+MESSAGE:? ID", start) is not None
+    return re.search(rb"(?i)(?:^|[\r\n])\W{0,80}0\.\s+MESSAGE:? ID", start) is not None
 
 
 def read_muc(

@@ -30,7 +30,7 @@ _SHAPES = (
     _YEAR,
 )
 # dateparser is slow and reads a date into almost anything, so it sees only words of these shapes.
-DATE = re.compile(rf"(?<!\w)(?<!\d[.,])(?:{'|'.join(_SHAPES)})(?!\w|[.,]\d)", re.IGNORECASE)
+DATE = re.compile(rf"\b(?=\w)(?<!\d[.,])(?:{'|'.join(_SHAPES)})(?!\w|[.,]\d)", re.IGNORECASE)
 _TIME = rf"[t\s,]+(?:at )?\d\d?:\d\d[\d:.z+-]*(?: ?[ap]\.?m)?| {_PART_OF_DAY}"
 _PHRASE = re.compile(
     rf"(?:(?:on|in|during|early|late|earlier) )?(?:the )?(?:{_WEEKDAY},? (?:the )?)?"
