@@ -13,7 +13,7 @@ from spacy_wrapup.model.nodes import ConceptNode
 from spacy_wrapup.syntax.pronouns import antecedents
 from spacy_wrapup.syntax.tokens import Tokens
 
-# [1 words] is a node of thing 1, [1=value words] a closed one, and {1 words} an anaphor with no node.
+# [1 words] is a node of thing 1, [1=value words] a closed one, {1 words} an anaphor with no node.
 MARK = re.compile(r"([\[{])(\d+)(?:=(\w+))? ([^\]}]+)[\]}]")
 CLOSED = {"thing.kind"}
 STORIES = {
@@ -47,7 +47,7 @@ STORIES = {
     "told apart by place": "The [1 plant] in Alder closed. The [2 plant] in Birch stayed open.",
     "another": "A [1 bomb] exploded. Another [2 bomb] was found.",
     "amounts": "Add [1 5 ml] of water. Add [2 10 ml] of oil. Add [3 5 ml] of milk.",
-    "two models": "Norvik sells the QX [1=stepper stepper]. Halvex uses the RX [2=stepper stepper].",
+    "two models": "Norvik sells the QX [1=stepper stepper]. Ann uses the RX [2=stepper stepper].",
     "two keywords": "Norvik built an [1=etcher etcher]. The [1=etcher etching system] works.",
     "two members": "Norvik built a [1=stepper system]. The [2=etcher system] works.",
     "verbs": "Norvik [1=sale sold] a mill. Halvex [2=sale sold] a mine.",

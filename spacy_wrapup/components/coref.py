@@ -1,10 +1,12 @@
 """`wrapup_coref`: merges the concept nodes that speak of one thing."""
 
 from dataclasses import dataclass
+from typing import cast
 
 from spacy.language import Language
 from spacy.tokens import Doc, Span
 
+from spacy_wrapup.components.concepts import concept_nodes
 from spacy_wrapup.concepts.coref import find_referents
 from spacy_wrapup.errors import WrapupError
 from spacy_wrapup.model import stored
@@ -36,24 +38,24 @@ class ReferentFinder:
         closed = set(doc.user_data[stored.NODES]["closed"])
         doc.user_data[stored.REFERENTS] = [
             [list(referent.nodes), [list(mention) for mention in referent.mentions]]
-            for referent in find_referents(Tokens.of(doc), _nodes(doc), closed)
+            for referent in find_referents(Tokens.of(doc), concept_nodes(doc), closed)
         ]
         return doc
-
-
-def _nodes(doc: Doc) -> list[ConceptNode]:
-    return [ConceptNode(*row) for row in doc.user_data[stored.NODES]["nodes"]]
 
 
 def referents(doc: Doc) -> list[ReferentView]:
     """The getter of `doc._.referents`."""
     if stored.REFERENTS not in doc.user_data:
         return []
-    nodes = _nodes(doc)
+    nodes = concept_nodes(doc)
+
+    def span(start: int, end: int, head: int) -> Span:
+        return cast(Span, doc.char_span(start, end, alignment_mode="expand"))
+
     return [
         ReferentView(
             tuple(nodes[index] for index in indices),
-            tuple(doc.char_span(start, end, alignment_mode="expand") for start, end, _ in mentions),
+            tuple(span(*mention) for mention in mentions),
         )
         for indices, mentions in doc.user_data[stored.REFERENTS]
     ]

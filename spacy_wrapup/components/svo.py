@@ -48,26 +48,24 @@ class ClauseFinder:
         self.name = name
 
     def __call__(self, doc: Doc) -> Doc:
+        self._check(doc)
         if is_shadow(doc):
-            self._check(doc)
             doc = project(doc)
-        else:
-            self._check(doc)
-            if stored.RESTORED_TEXT not in doc.user_data:
-                doc = self._parse_again_if_unclean(doc)
+        elif stored.RESTORED_TEXT not in doc.user_data:
+            doc = self._parse_again_if_unclean(doc)
         tokens = Tokens.of(doc)
         # Offsets outlive a later component that merges tokens.
-        place = {None: None, **dict(enumerate(tokens.starts))}
+        place = dict[int | None, int](enumerate(tokens.starts)).get
         verbs = doc.user_data[stored.SVO] = []
         for verb, group in groupby(clauses(tokens), key=lambda clause: clause.verb):
             same_verb = list(group)
             first = same_verb[0]
             verbs.append(
                 [
-                    *(place[verb], first.predicate, first.negated, first.passive),
-                    [[place[clause.subject], place[clause.object]] for clause in same_verb],
-                    [[name, place[noun]] for name, noun in first.prepositions],
-                    place[first.complement],
+                    *(place(verb), first.predicate, first.negated, first.passive),
+                    [[place(clause.subject), place(clause.object)] for clause in same_verb],
+                    [[name, place(noun)] for name, noun in first.prepositions],
+                    place(first.complement),
                 ]
             )
         return doc
@@ -112,10 +110,21 @@ def svo(doc: Doc) -> list[Triple]:
         return doc[tokens.doc_index[words[0]] : tokens.doc_index[words[-1]] + 1]
 
     triples = []
-    for verb, *flags, pairs, places, complement in doc.user_data.get(stored.SVO, ()):
+    for row in doc.user_data.get(stored.SVO, ()):
+        verb, predicate, negated, passive, pairs, places, complement = row
         prepositions = tuple((name, token(noun)) for name, noun in places)
         for subject, object_ in pairs:
-            heads = optional(subject), token(verb), optional(object_)
-            phrases = span(subject), span(object_)
-            triples.append(Triple(*heads, *flags, *phrases, prepositions, optional(complement)))  # type: ignore[call-arg]
+            triple = Triple(
+                optional(subject),
+                token(verb),
+                optional(object_),
+                predicate,
+                negated,
+                passive,
+                span(subject),
+                span(object_),
+                prepositions,
+                optional(complement),
+            )
+            triples.append(triple)
     return triples

@@ -48,7 +48,7 @@ def find_referents(
 
 
 def _join_appositives(tokens: Tokens, groups: Groups) -> None:
-    """ "Ann Lee, a judge" and "judge Ann Lee"."""
+    """As in "Ann Lee, a judge" and "judge Ann Lee"."""
     for head, site in groups.open.items():
         others = appositives(tokens, head)
         if is_title(tokens, head):
@@ -61,11 +61,20 @@ def _join_appositives(tokens: Tokens, groups: Groups) -> None:
 def _could_be_one(tokens: Tokens, one: int, other: int) -> bool:
     sorts = {sort_of(tokens, one), sort_of(tokens, other)}
     return (
-        is_plural(tokens, one) == is_plural(tokens, other)
+        not _is_aside(tokens, max(one, other))
+        and is_plural(tokens, one) == is_plural(tokens, other)
         and Sort.AMOUNT not in sorts
         and (Sort.PLACE not in sorts or sorts <= {Sort.PLACE, Sort.NAME})
         and "VERB" not in (tokens.pos[one], tokens.pos[other])
     )
+
+
+def _is_aside(tokens: Tokens, noun: int) -> bool:
+    """Brackets hold remarks of all kinds, and "Alder farm, Birch county" is an address."""
+    around = phrase(tokens, noun)
+    before = tokens.words[around.start - 1]
+    is_address = before == "," and "GPE" in tokens.ent_types[around.start : around.stop]
+    return before in ("(", "[") or is_address
 
 
 def _has_own_mention(groups: Groups, word: int, site: Site) -> bool:

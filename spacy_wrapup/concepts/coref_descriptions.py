@@ -19,7 +19,7 @@ _ANY_THING = words("system machine device product tool equipment unit model appa
 _ANY_ORGANISATION = words(
     "company firm group organisation organization corporation concern maker manufacturer"
 )
-# How many of the latest mentions are compared with a new one, and how far back a general term looks.
+# How many earlier mentions a new one is compared with, and how far back a general term looks.
 _MOST_COMPARED, _FURTHEST_SENTENCES = 30, 3
 
 

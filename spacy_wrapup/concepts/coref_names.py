@@ -47,7 +47,8 @@ def _name_at(tokens: Tokens, site: Site) -> Name | None:
         return None
     if sort_of(tokens, head) is Sort.AMOUNT:
         return None
-    kept, mark = [], ""
+    kept: list[str] = []
+    mark = ""
     for word in _extent(tokens, site):
         form = fold(tokens.words[word]).replace(".", "")
         form = _SPELT_OUT.get(form, form) if kept else form
@@ -157,7 +158,7 @@ def _shortens(tokens: Tokens, short: Name, site: Site, long: Name, long_site: Si
 
 
 def _are_opposed(tokens: Tokens, one: Site, other: Site) -> bool:
-    """ "Norvik formed Norvik Japan", "Norvik and Norvik Japan": two parties to one event."""
+    """As in "Norvik formed Norvik Japan", "Norvik and Norvik Japan": two parties to one event."""
     above, other_above = tokens.heads[one.head], tokens.heads[other.head]
     return above == other_above or (
         (other_above == one.head and tokens.deps[other.head] == "conj")

@@ -4,11 +4,13 @@ from dataclasses import dataclass, field
 
 from spacy_wrapup.syntax import verbs
 from spacy_wrapup.syntax.english import words
-from spacy_wrapup.syntax.phrases import conjuncts, prepositional_objects
+from spacy_wrapup.syntax.phrases import conjuncts, objects_of, prepositional_objects
+from spacy_wrapup.syntax.spelling import Kind, usual_spelling
 from spacy_wrapup.syntax.tokens import Tokens
 from spacy_wrapup.syntax.wordnet import hypernyms
 
 _NEGATIVE_WORDS = words("no neither nobody none nothing")
+_RANKS = words("chief vice deputy senior executive managing general acting assistant")
 _PARTICLES = words("up down off out")
 
 
@@ -52,7 +54,7 @@ def own_frame(tokens: Tokens, verb: int) -> Frame:
             frame.negated |= _is_denied(tokens, child)
         elif dep == "prt" or (lower[child] in _PARTICLES and _is_particle(tokens, child)):
             frame.predicate += " " + lower[child]
-            frame.prepositions += prepositional_objects(tokens, child)
+            frame.objects = frame.objects or objects_of(tokens, child)
         elif dep == "prep" or (dep == "dative" and tokens.pos[child] == "ADP"):
             frame.prepositions += prepositional_objects(tokens, child)
         elif dep == "aux":
@@ -73,9 +75,21 @@ def own_frame(tokens: Tokens, verb: int) -> Frame:
             frame.complements = conjuncts(tokens, child)
         elif dep == "ccomp" and child > verb and not frame.objects:
             _raise_object(tokens, frame, child)
+    if not frame.subjects and verb and _is_name_before(tokens, verb):
+        frame.subjects = [verb - 1]
     if frame.predicate in verbs.NAMING and bool(frame.objects) != bool(frame.complements):
         _split_run_together(tokens, frame)
     return frame
+
+
+def _is_name_before(tokens: Tokens, verb: int) -> bool:
+    """An unknown name that opens a sentence may pass for an adverb: "Emberly intends"."""
+    return (
+        tokens.heads[verb - 1] == verb
+        and tokens.tags[verb] in ("VBZ", "VBD")
+        and tokens.words[verb - 1].istitle()
+        and usual_spelling(tokens.lower[verb - 1])[0] == Kind.NAME
+    )
 
 
 def _is_particle(tokens: Tokens, word: int) -> bool:
@@ -116,9 +130,17 @@ def _split_run_together(tokens: Tokens, frame: Frame) -> None:
     nouns = frame.objects or frame.complements
     if frame.passive:
         frame.objects, frame.complements = [], nouns
-    elif tokens.tags[nouns[0]] == "NN":
+    elif tokens.tags[nouns[0]] == "NN" or _is_office(tokens, nouns[0]):
         name = frame.verb
         while name + 1 < nouns[0] and tokens.words[name + 1][0].isupper():
             name += 1
+        while name > frame.verb + 1 and tokens.lower[name] in _RANKS:
+            name -= 1
         if name > frame.verb and tokens.tags[name + 1] != "POS":
             frame.objects, frame.complements = [name], nouns
+
+
+def _is_office(tokens: Tokens, noun: int) -> bool:
+    """Whether a capitalised word is a post, "Chairman", and not a surname."""
+    classes = hypernyms(tokens.lower[noun], "n")
+    return "leader.n.01" in classes or "official.n.01" in classes

@@ -13,7 +13,7 @@ from spacy_wrapup.syntax.english import (
 )
 from spacy_wrapup.syntax.spelling import NAME_PARTICLES, Kind, phrases, usual_spelling
 
-_WORD = re.compile(r"([^\W\d_](?:\.[^\W\d_])+\b|[^\W_]+(?:['’][^\W\d_]+)?)")
+_WORD = re.compile(r"([^\W\d_](?:\.[^\W\d_])+\b|[^\W_]+(?:['’][^\W\d_]+){0,2})")
 _INSIDE_SENTENCE = re.compile(r"(?<=[\w,] )[^\W\d_]\w*")
 _CAPITALISED = re.compile(r"\b[A-Z]\w+")
 _SENTENCE_END = re.compile(r"[.!?][\"'”’)\]]*\s|[:,]\s+[\"“]|\s--\s")

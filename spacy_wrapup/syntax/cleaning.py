@@ -6,7 +6,7 @@ from typing import NamedTuple
 from spacy_wrapup.syntax.case import acronyms_in, restore_case, spellings_in
 from spacy_wrapup.syntax.layout import is_field, is_finished, is_title, passages
 
-_LINE_END = re.compile(r"\r(?!\r*\n)|[\v\f\x85\u2028\u2029]")
+_LINE_END = re.compile(r"\r(?!\r?\n)|[\v\f\x85\u2028\u2029]")
 _INVISIBLE = re.compile(r"[\x00-\x08\x0e-\x1f\x7f\ufeff]")
 _WRAPPED_AT_HYPHEN = re.compile(r"-(?<=\w-)[ \r]*\n\s*(?=\w)(?!(?:and|or|to)\b)", re.IGNORECASE)
 # The parser takes angle brackets for words: "<Norvik Corp>" loses them, "<NRVK>" gets round ones.
@@ -85,7 +85,8 @@ def _is_headline(passages: list[str], n: int) -> bool:
 def _respell(text: str, plain: str, passages: list[str]) -> str:
     """The text with its visible characters replaced, in order, by those of the passages."""
     visible = "".join(passages).replace(" ", "")
-    pieces, done, used = [], 0, 0
+    pieces: list[str] = []
+    done = used = 0
     for match in re.finditer(r"\S+", plain):
         start, end = match.span()
         pieces += text[done:start], visible[used : used + end - start]

@@ -22,7 +22,8 @@ def passages(text: str) -> list[tuple[int, int]]:
     lines = text.split("\n")
     width = max(len(line.rstrip()) for line in lines)
     mixed = not (text.isupper() or text.islower())
-    found, start, block = [], 0, []
+    found: list[tuple[int, int]] = []
+    start, block = 0, []
     for line in [*lines, ""]:
         if line.strip():
             block.append((start, line.rstrip()))

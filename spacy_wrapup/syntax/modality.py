@@ -1,7 +1,7 @@
 """Which words speak of what did not happen, or may not."""
 
-from spacy_wrapup.syntax.english import words
 from spacy_wrapup.syntax.arguments import Frame
+from spacy_wrapup.syntax.english import words
 from spacy_wrapup.syntax.frames import frames
 from spacy_wrapup.syntax.tokens import Tokens, once
 from spacy_wrapup.syntax.verbs import DENYING, INTENDING
@@ -36,7 +36,7 @@ def modality(tokens: Tokens) -> tuple[list[bool], list[bool]]:
 
 
 def _is_question(tokens: Tokens, word: int) -> bool:
-    end = tokens.sentence_bounds[tokens.sentences[word] + 1]
+    _, end = tokens.sentence_round(word)
     return "?" in tokens.words[max(end - 2, word) : end]
 
 

@@ -1,11 +1,15 @@
 """Noun phrases, and the nouns that stand for one another."""
 
-from spacy_wrapup.syntax.english import ARTICLES, words
-from spacy_wrapup.syntax.tokens import Tokens
+from spacy_wrapup.syntax.english import ARTICLES, LEGAL_FORMS, words
+from spacy_wrapup.syntax.tokens import Tokens, once
 
 RELATIVE_PRONOUNS = words("who whom which that")
 _OUTSIDE_PHRASE = words("det predet poss case preconj nsubj mark prep")
+_MARKS = frozenset("()[]{}<>,.;:-\"'“”‘’") | {"--"}
+_NEVER_FIRST = _MARKS | ARTICLES
 _LONGEST_SIDE = 20
+# Fewer names may be places with their regions: "Austin, Texas and Boston, Massachusetts".
+_SHORTEST_LIST = 5
 _QUANTITY_NOUNS = words(
     "member group number part portion piece kind type sort pair couple dozen score hundred thousand"
     " million series set batch lot majority minority rest remainder half amount variety range"
@@ -16,9 +20,8 @@ _QUANTITY_NOUNS = words(
 def phrase(tokens: Tokens, head: int) -> range:
     """The noun phrase or name round a head, without its determiner or what trails it."""
     heads, deps, types = tokens.heads, tokens.deps, tokens.ent_types
-    sentence = tokens.sentences[head]
-    first = max(tokens.sentence_bounds[sentence], head - _LONGEST_SIDE)
-    last = min(tokens.sentence_bounds[sentence + 1], head + _LONGEST_SIDE)
+    first, last = tokens.sentence_round(head)
+    first, last = max(first, head - _LONGEST_SIDE), min(last, head + _LONGEST_SIDE)
     start, stop = head, head + 1
     is_name = tokens.pos[head] == "PROPN"
     while start > first:
@@ -28,7 +31,7 @@ def phrase(tokens: Tokens, head: int) -> range:
         if not (same_name or modifies or _is_hyphen(tokens, word) or _is_hyphen(tokens, start)):
             break
         start = word
-    while start < head and (tokens.pos[start] == "PUNCT" or tokens.lower[start] in ARTICLES):
+    while start < head and tokens.lower[start] in _NEVER_FIRST:
         start += 1
     while stop < last:
         same_name = is_name and types[stop] and not tokens.ent_begins[stop]
@@ -38,7 +41,7 @@ def phrase(tokens: Tokens, head: int) -> range:
         ):
             break
         stop += 1
-    while stop > head + 1 and (tokens.tags[stop - 1] == "POS" or tokens.pos[stop - 1] == "PUNCT"):
+    while stop > head + 1 and (tokens.tags[stop - 1] == "POS" or tokens.lower[stop - 1] in _MARKS):
         stop -= 1
     return range(start, stop)
 
@@ -53,6 +56,8 @@ def _is_hyphen(tokens: Tokens, word: int) -> bool:
 
 def conjuncts(tokens: Tokens, head: int) -> list[int]:
     """The head and the nouns coordinated with it, in order."""
+    if head in _name_lists(tokens):
+        return _name_lists(tokens)[head]
     children, deps, pos = tokens.children, tokens.deps, tokens.pos
     found = [head]
     for word in found:
@@ -69,9 +74,43 @@ def conjuncts(tokens: Tokens, head: int) -> list[int]:
     return found if len(found) < 3 else sorted(found)
 
 
+@once
+def _name_lists(tokens: Tokens) -> dict[int, list[int]]:
+    """Lists such as "A, B, C and D", read off the words: the parser loses its way in long ones."""
+
+    def is_name(word: int) -> bool:
+        return 0 <= word < len(tokens) and tokens.pos[word] == "PROPN"
+
+    lists: dict[int, list[int]] = {}
+    for joiner in [word for word, dep in enumerate(tokens.deps) if dep == "cc"]:
+        last = joiner
+        while is_name(last + 1):
+            last += 1
+        items, word = [last], joiner - 1 - (tokens.words[joiner - 1] == ",")
+        while last > joiner and is_name(word):
+            end = word
+            while is_name(word):
+                word -= 1
+            has_comma = word > 0 and tokens.words[word] == ","
+            # The first name may belong to an opening phrase: "In Tarn, A, B, C and D met".
+            if not has_comma and tokens.deps[end] == "pobj":
+                items = [] if tokens.heads[items[-1]] == end else items
+                break
+            if tokens.lower[end].rstrip(".") in LEGAL_FORMS and end == word + 1:
+                items = []
+                break
+            items.append(end)
+            word = word - 1 if has_comma else -1
+        if len(items) >= _SHORTEST_LIST:
+            lists |= dict.fromkeys(items, items[::-1])
+    return lists
+
+
 def _is_list_item(tokens: Tokens, word: int) -> bool:
     """The parser often takes B in "A, B and C" for an appositive."""
     head = tokens.heads[word]
+    if word in _name_lists(tokens) and head in _name_lists(tokens):
+        return True
     deps = [tokens.deps[child] for child in tokens.children[word]]
     return (
         tokens.tags[word] == tokens.tags[head]

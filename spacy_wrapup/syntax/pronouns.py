@@ -44,7 +44,8 @@ def sort_of(tokens: Tokens, noun: int) -> Sort:
         return Sort.PLACE
     if label == "PRODUCT":
         return Sort.THING
-    return Sort.ORGANISATION if label == "ORG" and several_words else Sort.NAME
+    is_sure = several_words or tokens.words[noun].isupper()
+    return Sort.ORGANISATION if label == "ORG" and is_sure else Sort.NAME
 
 
 _CLASSES = {
@@ -83,7 +84,7 @@ def antecedents(tokens: Tokens) -> dict[int, int]:
 
 
 def _is_empty(tokens: Tokens, word: int) -> bool:
-    """ "It" stands for nothing in "it was reported that" and "it is hard to say"."""
+    """As in "It" stands for nothing in "it was reported that" and "it is hard to say"."""
     if tokens.lower[word] != "it" or tokens.deps[word] not in ("nsubj", "nsubjpass"):
         return False
     verb = tokens.heads[word]

@@ -11,12 +11,12 @@ _LONGEST_PHRASE = 8
 
 def repair(tokens: Tokens, found: dict[int, Frame]) -> dict[int, Frame]:
     """New frames, and better ones for some of the verbs found."""
-    repaired = {}
+    repaired: dict[int, Frame] = {}
     for word, dep in enumerate(tokens.deps):
         if dep == "cc":
             repaired |= _verb_series(tokens, word, found)
         elif dep == "ROOT" and word not in found:
-            repaired |= _main_verb(tokens, word, found)
+            repaired |= _main_verb(tokens, word, found) or _verb_inside_phrase(tokens, word)
         elif dep == "dobj" and tokens.heads[word] not in found:
             # Only a verb has an object.
             verb = tokens.heads[word]
@@ -36,9 +36,8 @@ def _ends_in_s(tokens: Tokens, word: int) -> bool:
 
 
 def _verb_series(tokens: Tokens, joiner: int, found: dict[int, Frame]) -> dict[int, Frame]:
-    """ "Ferrox mines and refines copper", where some or all of the verbs were taken for plurals."""
-    sentence = tokens.sentences[joiner]
-    start, stop = tokens.sentence_bounds[sentence : sentence + 2]
+    """As in "Ferrox mines and refines copper", where verbs were taken for plurals."""
+    start, stop = tokens.sentence_round(joiner)
     if not (start + 2 <= joiner < stop - 2 and joiner - start <= 2 * _LONGEST_PHRASE):
         return {}
     if not _ends_in_s(tokens, joiner + 1):
@@ -55,34 +54,51 @@ def _verb_series(tokens: Tokens, joiner: int, found: dict[int, Frame]) -> dict[i
         len(verbs) == len(series)
         or not (is_name or tokens.deps[subject] == "nsubj")
         or any(word in found for word in range(start, subject))
-        or (not verbs and _has_finite_verb(tokens, start, stop))
+        or (not verbs and tokens.pos[_root(tokens, joiner)] in ("VERB", "AUX"))
     ):
         return {}
-    last = joiner + 1
-    while (
-        last + 1 < min(stop, joiner + _LONGEST_PHRASE) and tokens.pos[last + 1] in _IN_NOUN_PHRASE
-    ):
-        last += 1
-    if last == joiner + 1:
-        return {}
-    objects = conjuncts(tokens, last)
+    objects = _objects_after(tokens, joiner + 1, stop)
     return {
         verb: Frame(verb, tokens.lemmas[verb], subjects=[subject], objects=objects)
         for verb in series
+        if objects
     }
 
 
-def _has_finite_verb(tokens: Tokens, start: int, stop: int) -> bool:
-    return any(
-        tokens.deps[word] == "ROOT" and tokens.pos[word] in ("VERB", "AUX")
-        for word in range(start, stop)
-    )
+def _objects_after(tokens: Tokens, verb: int, stop: int) -> list[int]:
+    last = verb
+    while last + 1 < min(stop, verb + _LONGEST_PHRASE) and tokens.pos[last + 1] in _IN_NOUN_PHRASE:
+        last += 1
+    return conjuncts(tokens, last) if last > verb else []
+
+
+def _verb_inside_phrase(tokens: Tokens, root: int) -> dict[int, Frame]:
+    """As in "Kelmora exports wheat", where the whole sentence was taken for one noun phrase."""
+    start, stop = tokens.sentence_round(root)
+    for verb in range(start + 1, min(root, start + 2 * _LONGEST_PHRASE)):
+        subject = verb - 1
+        is_past = tokens.tags[verb] in ("VBD", "VBN") and tokens.pos[subject] in ("NOUN", "PROPN")
+        is_present = tokens.pos[subject] == "PROPN" and _ends_in_s(tokens, verb)
+        objects = _objects_after(tokens, verb, stop)
+        if tokens.pos[verb] == "CCONJ" and _ends_in_s(tokens, subject):
+            break  # a series of verbs
+        if (is_past or is_present) and objects and tokens.words[verb].islower():
+            while tokens.deps[subject] == "conj":
+                subject = tokens.heads[subject]
+            subjects = [noun for noun in conjuncts(tokens, subject) if noun < verb]
+            return {verb: Frame(verb, tokens.lemmas[verb], subjects=subjects, objects=objects)}
+    return {}
+
+
+def _root(tokens: Tokens, word: int) -> int:
+    while tokens.heads[word] != word:
+        word = tokens.heads[word]
+    return word
 
 
 def _main_verb(tokens: Tokens, root: int, found: dict[int, Frame]) -> dict[int, Frame]:
-    """ "A truck carrying fuel overturned.": a sentence needs a verb, and the last one will do."""
-    sentence = tokens.sentences[root]
-    start, stop = tokens.sentence_bounds[sentence : sentence + 2]
+    """In "A truck carrying fuel overturned." a participle must be the main verb."""
+    start, stop = tokens.sentence_round(root)
     # Without its article and full stop this may be a headline: "Mayor killed in raid".
     if tokens.pos[root] not in ("NOUN", "PROPN") or tokens.deps[start] != "det":
         return {}

@@ -6,6 +6,7 @@ Both texts have the same visible characters in the same order, which is all the 
 import re
 from collections.abc import Callable
 from functools import cached_property
+from typing import Any, cast
 
 import numpy as np
 from spacy.tokens import Doc, Span, SpanGroup
@@ -16,7 +17,7 @@ from spacy_wrapup.syntax.cleaning import blank_out, clean
 
 # On a shadow only: the user's text, and the same with its case restored.
 _SOURCE = "wrapup.shadow_of"
-_ATTRIBUTES = [
+_ATTRIBUTES: list[int | str] = [
     *("HEAD", "ENT_IOB", "ENT_TYPE", "ENT_ID", "ENT_KB_ID"),
     *("DEP", "POS", "TAG", "LEMMA", "NORM", "MORPH"),
 ]
@@ -72,7 +73,7 @@ def project(shadow: Doc) -> Doc:
     starts, lengths = shadow.to_array(["IDX", "LENGTH"]).astype(np.int64).T
     words, spaces, positions = _split(text, offsets.starts(starts), offsets.ends(starts + lengths))
     doc = Doc(shadow.vocab, words=words, spaces=spaces)
-    doc.from_array(_ATTRIBUTES, _annotations(shadow, doc, positions))
+    doc.from_array(_ATTRIBUTES, _annotations(shadow, doc, positions))  # type: ignore[arg-type]
     if len(shadow.tensor) == len(shadow):
         doc.tensor = shadow.tensor[_owners(positions, len(doc))]
     _carry(shadow, doc, offsets)
@@ -108,6 +109,7 @@ def _carry(source: Doc, target: Doc, offsets: _OffsetMap) -> None:
         if name not in target.spans:
             spans = [_move(span, target, offsets) for span in group]
             target.spans[name] = SpanGroup(target, name=group.name, attrs=group.attrs, spans=spans)
+    key: Any
     for key, value in source.user_data.items():
         if _is_extension(key) and key[2] is not None:
             end = None if key[3] is None else int(offsets.ends(key[3]))
@@ -124,7 +126,7 @@ def _carry(source: Doc, target: Doc, offsets: _OffsetMap) -> None:
 def _move(span: Span, doc: Doc, offsets: _OffsetMap) -> Span:
     start = int(offsets.starts(span.start_char))
     end = max(int(offsets.ends(span.end_char)), start + 1)
-    return doc.char_span(start, end, span.label, span.kb_id, None, "expand", span.id)
+    return cast(Span, doc.char_span(start, end, span.label, span.kb_id, None, "expand", span.id))
 
 
 def _split(text: str, starts: np.ndarray, ends: np.ndarray) -> tuple[list, list, np.ndarray]:

@@ -63,18 +63,17 @@ class Sharing:
                 frame.subjects = self.lend(first.subjects)
             return
         frame.subjects, frame.governor = self.lend(first.subjects), first.governor
-        joiner = next(
-            (c for c in tokens.children[first.verb][::-1] if tokens.deps[c] == "cc"), verb
-        )
-        frame.negated |= tokens.lower[joiner] == "nor"
+        before = reversed(range(max(first.verb, verb - 5), verb))
+        joiner = next((tokens.lower[word] for word in before if tokens.deps[word] == "cc"), "")
+        frame.negated |= joiner == "nor"
         if frame.has_auxiliary:
             return
         tag = tokens.tags[verb]
         frame.infinitive = first.infinitive
         if first.passive and tag in ("VBN", "VBD") and frame.predicate not in verbs.INTRANSITIVE:
             frame.passive |= not frame.objects
-        if first.negated and tokens.lower[joiner] != "but":
-            frame.negated |= tokens.lower[joiner] == "or" or tag in ("VB", "VBN", "VBG")
+        if first.negated and joiner != "but":
+            frame.negated |= joiner == "or" or tag in ("VB", "VBN", "VBG")
 
     def _relative(self, frame: Frame, noun: int) -> None:
         tokens = self.tokens
@@ -104,7 +103,7 @@ class Sharing:
         )
 
     def _infinitive_after_noun(self, frame: Frame, noun: int) -> None:
-        """ "Ann's plan to buy", "signed a deal to buy"."""
+        """As in "Ann's plan to buy", "signed a deal to buy"."""
         tokens = self.tokens
         above = self.frames.get(tokens.heads[noun])
         if above and tokens.deps[noun] == "dobj" and above.predicate in verbs.OBJECT_CONTROL:
@@ -155,7 +154,7 @@ class Sharing:
         return not frame.passive and frame.predicate not in verbs.INTRANSITIVE
 
     def with_earlier_verb(self, frame: Frame) -> None:
-        """ "designs and builds ships", "was designed and built by Ann"."""
+        """As in "designs and builds ships", "was designed and built by Ann"."""
         first = self.frames.get(self.tokens.heads[frame.verb])
         if first is None:
             return

@@ -11,7 +11,7 @@ from spacy.tokens import Doc
 
 from spacy_wrapup.model.stored import RESTORED_TEXT
 
-_ATTRIBUTES = [
+_ATTRIBUTES: list[int | str] = [
     *("IS_SPACE", "IDX", "LENGTH", "HEAD", "SENT_START", "ENT_IOB"),
     *("LEMMA", "POS", "TAG", "DEP", "ENT_TYPE"),
 ]
@@ -78,6 +78,11 @@ class Tokens:
             if head != word:
                 children[head].append(word)
         return children
+
+    def sentence_round(self, word: int) -> tuple[int, int]:
+        """Where this word's sentence starts and stops."""
+        sentence = self.sentences[word]
+        return self.sentence_bounds[sentence], self.sentence_bounds[sentence + 1]
 
     def at(self, offset: int) -> int:
         """The word that holds this character, or else the one before it."""

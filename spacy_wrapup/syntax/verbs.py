@@ -18,7 +18,7 @@ BARE_CONTROL = words("help let make see hear watch leave keep")
 INTRANSITIVE = words(
     "agree appear apologise apologize arise arrive be collapse come depart die disappear emerge"
     " escape exist expire explode fail fall flee go happen laugh live occur protest recover remain"
-    " resign retire retreat return rise sit sleep smile stand stay stop surrender vanish wait work"
+    " resign retire retreat return rise sit sleep smile stand stay surrender vanish wait work"
 )
 # "the day she left": what follows these nouns has no gap for them to fill.
 CIRCUMSTANCES = words("day week month year night morning time moment way reason place fact")
