@@ -9,7 +9,7 @@ OUTPUT := output/demo
 
 demo: .venv/.installed
 	$(BIN)/wrapup train --schema $(DEMO)/schema.yml --train $(DEMO)/train.jsonl \
-		--output $(OUTPUT)/model --overwrite
+		--output $(OUTPUT)/model
 	$(BIN)/wrapup extract $(OUTPUT)/model $(DEMO)/unseen.jsonl \
 		--output $(OUTPUT)/records.jsonl --overwrite
 	$(BIN)/python examples/show_records.py $(DEMO)/schema.yml $(OUTPUT)/records.jsonl

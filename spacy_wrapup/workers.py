@@ -73,7 +73,9 @@ def _in_processes(
 ) -> Iterator[Result]:
     pool = ProcessPoolExecutor(count, initializer=_start_worker, initargs=(job,))
     try:
-        yield from _in_order(partial(pool.submit, _run_in_worker), batches, lambda: _AHEAD * count)
+        yield from _in_order(
+            lambda batch: pool.submit(_run_in_worker, batch), batches, lambda: _AHEAD * count
+        )
     except BrokenExecutor:
         raise WrapupError(
             "A worker process died, perhaps for lack of memory. Run again with fewer processes."

@@ -41,13 +41,13 @@ def _lemmatize(lemmatizer: EnglishLemmatizer, docs: list[Doc]) -> None:
             elif row not in lemmas:
                 lemmas[row] = doc.vocab.strings.add(lemmatizer.lemmatize(doc[index])[0])
             column.append(lemmas[row])
-        doc.from_array(["LEMMA"], np.array(column, dtype=np.uint64))
+        doc.from_array(["LEMMA"], np.array(column, dtype=np.uint64))  # type: ignore[arg-type]
     # spaCy never empties this, even at the end of a memory zone.
     if len(lemmatizer.cache) > _MOST_CACHED_LEMMAS:
         lemmatizer.cache.clear()
 
 
-def _has_plain_rules(ruler: AttributeRuler) -> bool:
+def _has_plain_rules(ruler: Any) -> bool:
     return all(set(values) <= set(_WRITTEN) for values in ruler.attrs) and all(
         -len(pattern) <= rule["index"] < len(pattern) and all(map(_is_plain, pattern))
         for rule in ruler.patterns
@@ -70,7 +70,7 @@ def _is_plain(token: dict[str, Any]) -> bool:
     )
 
 
-def _apply_rules(ruler: AttributeRuler, docs: list[Doc]) -> None:
+def _apply_rules(ruler: Any, docs: list[Doc]) -> None:
     columns = {name: np.concatenate([doc.to_array(name) for doc in docs]) for name in _READ}
     written = np.vstack([doc.to_array(_WRITTEN) for doc in docs])
     # How many tokens of its Doc are left, from each token on.
@@ -87,7 +87,7 @@ def _apply_rules(ruler: AttributeRuler, docs: list[Doc]) -> None:
                 written[starts + rule["index"] % len(pattern), _WRITTEN.index(attribute)] = value
     ends = np.cumsum([len(doc) for doc in docs])
     for doc, rows in zip(docs, np.split(written, ends[:-1]), strict=True):
-        doc.from_array(_WRITTEN, rows)
+        doc.from_array(_WRITTEN, rows)  # type: ignore[arg-type]
 
 
 def _meets(hashes: np.ndarray, wanted: Any, strings: StringStore) -> np.ndarray:

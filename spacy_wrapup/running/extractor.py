@@ -11,8 +11,8 @@ from spacy.language import Language
 from spacy_wrapup.components.backend import annotate
 from spacy_wrapup.components.line import to_document
 from spacy_wrapup.errors import WrapupError
+from spacy_wrapup.formats.docbin import to_doc
 from spacy_wrapup.formats.jsonl import json_line
-from spacy_wrapup.model import stored
 from spacy_wrapup.model.records import Document
 
 # Components that do nothing but serve ours. Any other, `wrapup_patterns` too, must see every text.
@@ -72,7 +72,8 @@ class Extractor:
         )
 
     def __call__(self, batch: Batch) -> Outcome:
-        results = self._each_result([item for item in batch if isinstance(item, Document)])
+        with self.nlp.memory_zone() if len(self.nlp.vocab) > _LASTING_WORDS else nullcontext():
+            results = self._each_result([item for item in batch if isinstance(item, Document)])
         done = [result for result in results if "error" not in result.extra]
         errors = [json_line(result) for result in results if "error" in result.extra] + [
             json.dumps({"error": item.reason}).encode() + b"\n"
@@ -113,12 +114,8 @@ class Extractor:
         return results
 
     def _parsed(self, documents: list[Document]) -> list[Document]:
-        with self.nlp.memory_zone() if len(self.nlp.vocab) > _LASTING_WORDS else nullcontext():
-            docs = [self.nlp.make_doc(document.text) for document in documents]
-            for doc, document in zip(docs, documents, strict=True):
-                about = replace(document, text="", records=None, reviewed=True, extra={}).to_dict()
-                doc.user_data[stored.DOCUMENT] = about
-            docs = annotate(self.nlp, docs, component_cfg=self.component_cfg)
-            if len(docs) != len(documents):
-                raise WrapupError("A component of the pipeline dropped the document.")
-            return [to_document(doc) for doc in docs]
+        docs = [to_doc(self.nlp, replace(document, records=None)) for document in documents]
+        docs = annotate(self.nlp, docs, component_cfg=self.component_cfg)
+        if len(docs) != len(documents):
+            raise WrapupError("A component of the pipeline dropped the document.")
+        return [to_document(doc) for doc in docs]
