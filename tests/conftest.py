@@ -66,3 +66,28 @@ def demo_model(tmp_path_factory):
     )
     assert result.code == 0, result.err
     return output
+
+
+@pytest.fixture(scope="session")
+def demo(demo_model):
+    return spacy.load(demo_model)
+
+
+def facts(records):
+    """The demo's records as a set of readable statements that do not depend on ids."""
+    by_id = {record.id: record for record in records}
+    naming = ("kind", "name", "process")
+
+    def words(value):
+        return name(by_id[value.value]) if value.value in by_id else value.value
+
+    def name(record):
+        own = (words(value) for slot in naming for value in record.values(slot))
+        return f"{record.type}({', '.join(own)})"
+
+    return {name(record) for record in records} | {
+        f"{name(record)}.{slot} = {words(value)}"
+        for record in records
+        for slot, _, value in record.items()
+        if slot not in naming
+    }

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
-from spacy_wrapup.cli.reading import Reading, reading_options
+from spacy_wrapup.cli.reading import Overwrite, Reading, reading_options
 
 
 @reading_options
@@ -27,6 +27,7 @@ def train(
         Path | None, typer.Option(help="Where parses are kept.", show_default="beside the output")
     ] = None,
     seed: Annotated[int | None, typer.Option(help="Decides the split into folds.")] = None,
+    overwrite: Overwrite = False,
     *,
     reading: Reading,
 ) -> None:
@@ -40,7 +41,7 @@ def train(
     from spacy_wrapup.scoring.scores import score_documents
     from spacy_wrapup.training.assembly import add_components, load_trainer
 
-    check_replaceable(output)
+    check_replaceable(output, overwrite)
     definition = read_schema(schema)
     documents, held_out = reading.keys([train, dev], definition)
     given: dict[str, Any] = {
@@ -52,7 +53,7 @@ def train(
     nlp = add_components(load_pipeline(base, code=code or ()))
     trainer = load_trainer(config, **{name: v for name, v in given.items() if v is not None})
     summary = trainer.fit(nlp, definition, documents)
-    with saving(nlp, output) as folder:
+    with saving(nlp, output, overwrite) as folder:
         (folder / "training.txt").write_text(summary.text(), encoding="utf-8")
         if trees := summary.trees():
             (folder / "trees.txt").write_text(trees + "\n", encoding="utf-8")

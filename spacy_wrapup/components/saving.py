@@ -1,5 +1,7 @@
-"""Saving a pipeline, so that nothing is lost if that fails or the folder is the wrong one."""
+"""Saving a pipeline, so that nothing is lost if that fails or the folder holds the user's work."""
 
+import json
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -9,21 +11,40 @@ from spacy.language import Language
 from spacy_wrapup.errors import WrapupError
 from spacy_wrapup.formats.atomic import replacing
 
+_CHECKSUMS = "checksums.json"
 
-def check_replaceable(folder: Path) -> None:
-    """A pipeline replaces its folder whole, so that must be empty or a pipeline itself."""
-    is_pipeline = (folder / "config.cfg").is_file() and (folder / "vocab").is_dir()
-    if folder.exists() and not is_pipeline and (folder.is_file() or any(folder.iterdir())):
+
+def check_replaceable(folder: Path, overwrite: bool = False) -> None:
+    """A pipeline replaces its folder whole, so that must be empty, or a pipeline as we left it."""
+    if not folder.exists() or (folder.is_dir() and not any(folder.iterdir())):
+        return
+    if not ((folder / "config.cfg").is_file() and (folder / "vocab").is_dir()):
         raise WrapupError(
             f"{folder}: this exists and is not a pipeline, so it will not be replaced. "
             "Name a new folder for the output."
         )
+    saved = folder / _CHECKSUMS
+    if not overwrite and not (saved.is_file() and saved.read_bytes() == _checksums(folder)):
+        raise WrapupError(
+            f"{folder}: this pipeline has files that were edited or added since it was saved. "
+            "Name a new folder for the output, or replace it with --overwrite."
+        )
 
 
 @contextmanager
-def saving(nlp: Language, folder: Path) -> Iterator[Path]:
+def saving(nlp: Language, folder: Path, overwrite: bool = False) -> Iterator[Path]:
     """Yield the saved pipeline's temporary folder, for more files, then move it into place."""
-    check_replaceable(folder)
+    check_replaceable(folder, overwrite)
     with replacing(folder) as temporary:
         nlp.to_disk(temporary)
         yield temporary
+        (temporary / _CHECKSUMS).write_bytes(_checksums(temporary))
+
+
+def _checksums(folder: Path) -> bytes:
+    sums = {
+        path.relative_to(folder).as_posix(): zlib.crc32(path.read_bytes())
+        for path in sorted(folder.rglob("[!.]*"))
+        if path.is_file() and path.name != _CHECKSUMS
+    }
+    return json.dumps(sums, indent=0).encode()
