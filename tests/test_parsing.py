@@ -1,21 +1,23 @@
 """Loading a pipeline, running it quickly, and keeping its parses."""
 
+import json
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 import spacy
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from spacy.language import Language
-from spacy.tokens import Doc
+from spacy.tokens import Doc, Span
 from thinc.api import get_current_ops
 
 from spacy_wrapup.components.backend import annotate, in_batches
-from spacy_wrapup.components.batch_rules import batch_version
 from spacy_wrapup.components.loading import load_pipeline
 from spacy_wrapup.errors import WrapupError
 from spacy_wrapup.training.parsing import parse
 
+STORIES = Path(__file__).parent.parent / "assets" / "microelectronics" / "train.jsonl"
 TEXTS = [
     "Norvik Corp. has shipped its steppers to two mills in Oslo.",
     "I ain't sayin' nothin', y' know:\n\n  they're gonna sell it, and we won't.",
@@ -62,6 +64,33 @@ def test_results_are_those_of_stock_spacy_at_any_batch_size(fast, sm):
     assert as_json(annotate(fast, [fast.make_doc(text)])[0] for text in TEXTS) == expected
 
 
+def test_batches_of_stories_get_stock_spacys_analysis_with_word_vectors_too(md):
+    texts = [json.loads(line)["text"] for line in STORIES.read_text("utf-8").splitlines()[:30]]
+    texts += [text.replace(" ", " \n ") for text in texts[:3]]
+    assert as_json(annotate(md, list(map(md.make_doc, texts)))) == as_json(md.pipe(texts))
+
+
+NAMES = st.lists(
+    st.sampled_from(
+        ["New", "York", "Bank of", "Norvik Corp.", "5", "March", "$", ".", "\n", "the"]
+    ),
+    max_size=12,
+).map(" ".join)
+
+
+@settings(max_examples=30)
+@given(st.lists(NAMES, max_size=4), st.booleans())
+@example(["Norvik Halden " * 80], False)
+def test_batch_entities_agree_with_spacys_also_beside_preset_ones(fast, texts, preset):
+    def docs():
+        made = list(map(fast.make_doc, texts))
+        for doc in filter(len, made if preset else []):
+            doc.set_ents([Span(doc, 0, 1, "PRODUCT")], default="missing")
+        return made
+
+    assert as_json(annotate(fast, docs())) == as_json(fast.pipe(docs()))
+
+
 def test_only_the_loaded_pipeline_changes_its_back_end(fast, sm):
     assert not any(node.ops.use_blis for node in fast.get_pipe("ner").model.walk())
     assert sm.get_pipe("ner").model.ops.use_blis and get_current_ops().use_blis
@@ -86,10 +115,10 @@ def test_batch_rules_agree_with_spacys_on_any_tagging(sm, tagged):
         columns = ([[token[i] for token in tokens] for i in range(3)] for tokens in tagged)
         return [Doc(sm.vocab, words=w, tags=t, deps=d) for w, t, d in columns]
 
-    ours, theirs = docs(), docs()
-    for component in map(sm.get_pipe, ["attribute_ruler", "lemmatizer"]):
-        batch_version(component)(ours)
-        theirs = list(map(component, theirs))
+    others = ["tok2vec", "tagger", "parser", "ner"]
+    ours = annotate(sm, docs(), disable=others)
+    sm.get_pipe("lemmatizer").cache.clear()
+    theirs = sm.pipe(docs(), disable=others)
     columns = ["TAG", "POS", "MORPH", "LEMMA", "DEP"]
     assert [d.to_array(columns).tolist() for d in ours] == [
         d.to_array(columns).tolist() for d in theirs

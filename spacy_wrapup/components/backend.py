@@ -3,21 +3,28 @@
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from typing import Any, TypeVar
 
+from spacy.lang.en.lemmatizer import EnglishLemmatizer
 from spacy.language import Language
-from spacy.pipeline import Tok2Vec
+from spacy.pipeline import AttributeRuler, EntityRecognizer, Tok2Vec
 from spacy.tokens import Doc
 from thinc.api import Model, NumpyOps
 
-from spacy_wrapup.components.batch_rules import batch_version
+from spacy_wrapup.components import batch_networks, batch_rules
 
 Item = TypeVar("Item")
 
 # For `nlp.pipe`: few enough documents for a layer's arrays to stay in the processor's cache.
 BATCH_SIZE = 8
-_TOKENS_IN_CACHE = 2_500
 # For `annotate`: the parser steps through many documents at little more cost than through one.
 _MOST_DOCUMENTS = 128
 _MOST_CHARACTERS = 60_000
+# By exact class, as a subclass may do anything.
+_SHORTCUTS: dict[type, Callable[[Any, list[Doc]], bool]] = {
+    Tok2Vec: batch_networks.set_tensors,
+    EntityRecognizer: batch_networks.set_entities,
+    AttributeRuler: batch_rules.set_attributes,
+    EnglishLemmatizer: batch_rules.set_lemmas,
+}
 
 
 def use_fast_backend(nlp: Language) -> Language:
@@ -57,19 +64,15 @@ def annotate(
     """What `nlp.pipe` gives for one batch, with each component run in its quickest way."""
     batch = list(docs)
     for name, component in nlp.pipeline:
-        if name in disable or not batch:
+        if name in disable:
+            continue
+        shortcut = _SHORTCUTS.get(type(component))
+        with_words = [doc for doc in batch if len(doc)]
+        if shortcut and with_words and shortcut(component, with_words):
             continue
         options = (component_cfg or {}).get(name, {})
-        if quicker := batch_version(component):
-            quicker(batch)
-        elif hasattr(component, "pipe"):
-            batch = list(component.pipe(batch, batch_size=_batch_size(component, batch), **options))
+        if hasattr(component, "pipe"):
+            batch = list(component.pipe(batch, batch_size=max(len(batch), BATCH_SIZE), **options))
         else:
             batch = [component(doc, **options) for doc in batch]
     return batch
-
-
-def _batch_size(component: Any, docs: list[Doc]) -> int:
-    if isinstance(component, Tok2Vec):
-        return 1 + _TOKENS_IN_CACHE * len(docs) // (1 + sum(map(len, docs)))
-    return max(len(docs), BATCH_SIZE)
