@@ -1,0 +1,64 @@
+"""`wrapup explain`: why a value or a link is reported, or is not."""
+
+import json
+from collections.abc import Iterable
+from dataclasses import asdict
+from itertools import islice
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from spacy_wrapup.cli.reading import Reading, text_options
+from spacy_wrapup.errors import WrapupError
+from spacy_wrapup.model.names import choices
+from spacy_wrapup.model.records import Document
+
+
+@text_options
+def explain(
+    model: Annotated[str, typer.Argument(help="A pipeline's folder or package name.")],
+    texts: Annotated[Path, typer.Argument(help="A file, a folder, or - for standard input.")],
+    reading: Reading,
+    id: Annotated[
+        str | None, typer.Option("--id", help="The document, where there are several.")
+    ] = None,
+    value: Annotated[
+        str | None,
+        typer.Option(help="The words to ask about; for a pointer, words of its far end."),
+    ] = None,
+    slot: Annotated[str | None, typer.Option(help="The slot to ask about, as TYPE.SLOT.")] = None,
+    most: Annotated[
+        int, typer.Option(min=0, help="How many candidates to show of those passed over.")
+    ] = 3,
+    threshold: Annotated[
+        float | None, typer.Option(min=0, max=1, help="As given to `wrapup extract`.")
+    ] = None,
+    code: Annotated[
+        list[Path] | None, typer.Option(help="A Python file with the pipeline's own components.")
+    ] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print JSON instead of text.")] = False,
+) -> None:
+    """Say why a value or a link is reported, or why it is not."""
+    from spacy_wrapup.components.loading import load_pipeline
+    from spacy_wrapup.report import inquiry
+
+    document = _chosen(reading.documents(texts), id, texts)
+    nlp = load_pipeline(model, code=code or ())
+    answer = inquiry.explain(nlp, document, value=value, slot=slot, threshold=threshold, most=most)
+    print(json.dumps({"id": document.id, **asdict(answer)}, indent=2) if as_json else answer)
+
+
+def _chosen(documents: Iterable[Document], id: str | None, source: Path) -> Document:
+    ids = []
+    for document in islice(documents, 2 if id is None else None):
+        if document.id == id:
+            return document
+        ids.append(document.id)
+    if not ids:
+        raise WrapupError(f"{source}: there are no documents.")
+    if id is not None:
+        raise WrapupError(f"{source}: no document has the id {id!r}. {choices(id, ids)}")
+    if len(ids) > 1:
+        raise WrapupError(f"{source} has several documents. Choose one, as in --id {ids[0]!r}.")
+    return document

@@ -1,0 +1,56 @@
+"""`wrapup report`: documents, records and scores on one web page."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from spacy_wrapup.cli.reading import Overwrite, Reading, notify, reading_options
+from spacy_wrapup.errors import WrapupError
+
+
+@reading_options
+def report(
+    records: Annotated[Path, typer.Argument(help="The output of `wrapup extract`, or any keys.")],
+    reading: Reading,
+    output: Annotated[Path, typer.Option("--output", "-o", help="The HTML file.")] = Path(
+        "report.html"
+    ),
+    schema: Annotated[Path | None, typer.Option(help="The schema, if there is no --model.")] = None,
+    model: Annotated[
+        str | None, typer.Option(help="The pipeline that made the records, to show its reasons.")
+    ] = None,
+    gold: Annotated[
+        Path | None, typer.Option(help="Answer keys, to show scores and errors.")
+    ] = None,
+    reasons: Annotated[int, typer.Option(min=0, help="How many documents get reasons.")] = 200,
+    megabytes: Annotated[
+        float, typer.Option(min=0, help="Add no more documents once the page is this large.")
+    ] = 50,
+    threshold: Annotated[
+        float | None, typer.Option(min=0, max=1, help="As given to `wrapup extract`.")
+    ] = None,
+    code: Annotated[
+        list[Path] | None, typer.Option(help="A Python file with the pipeline's own components.")
+    ] = None,
+    overwrite: Overwrite = False,
+) -> None:
+    """Write a web page that shows each document beside its records, with reasons and scores."""
+    from spacy_wrapup.components.loading import load_pipeline
+    from spacy_wrapup.formats.schema import read_schema
+    from spacy_wrapup.report.inquiry import schema_of
+    from spacy_wrapup.report.page import Report, check_replaceable
+
+    check_replaceable(output, overwrite)
+    nlp = load_pipeline(model, code=code or ()) if model else None
+    definition = read_schema(schema) if schema else schema_of(nlp) if nlp else None
+    if definition is None:
+        raise WrapupError("Give the schema with --schema, or a pipeline that has it with --model.")
+    # With keys, the reading options describe them: our output names its columns in the usual way.
+    answers = Reading(encoding=reading.options.get("encoding")) if gold else reading
+    page = Report(definition, records.name, nlp, threshold, reasons, megabytes, notify).page(
+        answers.documents(records, definition),
+        reading.documents(gold, definition) if gold else None,
+    )
+    page.save(output, overwrite=overwrite)
+    notify(f"Wrote {output}. Open it in a browser.")

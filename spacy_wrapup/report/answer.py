@@ -1,0 +1,65 @@
+"""The answer to a question about one document, and its wording as plain text."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from spacy_wrapup.model.decisions import Explanation, Step
+
+_CONTEXT = 45
+_MOST_PLACES = 2
+
+
+@dataclass(frozen=True)
+class Answer:
+    """Print it, or read its `explanations`: those reported, then those passed over, best first."""
+
+    text: str = field(repr=False)
+    explanations: list[Explanation]
+    # How many further candidates were passed over.
+    left_out: int = 0
+    notes: list[str] = field(default_factory=list)
+
+    def __str__(self) -> str:
+        blocks = [list(self._lines(each)) for each in self.explanations]
+        if not blocks and not self.left_out:
+            blocks.append(["Nothing is reported. Name a value or a slot to see why not."])
+        if self.left_out:
+            blocks.append([f"Weaker candidates, not shown: {self.left_out:,}."])
+        blocks += [[note] for note in self.notes]
+        return "\n\n".join("\n".join(map(_printable, block)) for block in blocks)
+
+    def _lines(self, explanation: Explanation) -> Iterator[str]:
+        subject = " = ".join(filter(None, (explanation.label, _squeezed(explanation.value))))
+        outcome = f"reported in {explanation.record}" if explanation.reported else "not reported"
+        yield f"{subject}: {outcome}"
+        for start, end in explanation.spans[:_MOST_PLACES]:
+            yield f"  words     {self._in_context(start, end)}"
+        if explanation.patterns:
+            yield f"  patterns  {', '.join(explanation.patterns)}"
+        for step in explanation.steps:
+            yield f"  {step.stage:<9} {step.question} {verdict(step)} ({step.score:.2f})"
+            yield from (f"{'':14}{reason}" for reason in step.reasons)
+
+    def _in_context(self, start: int, end: int) -> str:
+        before, after = self.text[max(start - _CONTEXT, 0) : start], self.text[end : end + _CONTEXT]
+        if start > _CONTEXT:
+            before = "..." + before.split(" ", 1)[-1]
+        if end + _CONTEXT < len(self.text):
+            after = after.rsplit(" ", 1)[0] + "..."
+        return _squeezed(f"{before}[{self.text[start:end]}]{after}")
+
+
+def verdict(step: Step) -> str:
+    """Early stages pass doubtful candidates on, as the review has the last word."""
+    if not step.accepted:
+        return "No"
+    return "Yes" if step.score >= 0.5 or step.stage == "review" else "Perhaps"
+
+
+def _printable(line: str) -> str:
+    """The line with its control characters spelt out, so that none can drive a terminal."""
+    return "".join(sign if sign.isprintable() else repr(sign)[1:-1] for sign in line)
+
+
+def _squeezed(words: str) -> str:
+    return " ".join(words.split())

@@ -1,0 +1,173 @@
+"""Questions about one document: why this value or link, and why not that one?"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+
+from spacy.language import Language
+from spacy.tokens import Doc
+
+from spacy_wrapup.components.concepts import ConceptFinder
+from spacy_wrapup.components.discourse import RecordBuilder, records
+from spacy_wrapup.errors import WrapupError
+from spacy_wrapup.formats.docbin import to_doc
+from spacy_wrapup.model import stored
+from spacy_wrapup.model.decisions import Explanation
+from spacy_wrapup.model.folding import fold
+from spacy_wrapup.model.locating import Locator, Place
+from spacy_wrapup.model.names import choices, find_name
+from spacy_wrapup.model.records import Document, Value
+from spacy_wrapup.model.schema import Schema, Slot
+from spacy_wrapup.report.answer import Answer
+from spacy_wrapup.report.overlooked import Overlooked
+
+FIRST_PASS = (
+    "The first pass of `wrapup extract` skips this text as unlikely to give records. "
+    "Pass --no-first-pass to have it read."
+)
+
+
+def explain(
+    nlp: Language,
+    text: str | Doc | Document,
+    *,
+    value: str | None = None,
+    slot: str | None = None,
+    threshold: float | None = None,
+    most: int = 3,
+) -> Answer:
+    """Why `nlp` reports what it does of a text, or why it does not.
+
+    With no `value` or `slot` ("type.slot") the answer covers everything reported. With either, it
+    covers what is reported of them, and the `most` likeliest candidates that were passed over.
+    For a pointer, `value` is words of the record at its far end.
+    """
+    wanted = None if slot is None else find_slot(schema_of(nlp), slot)
+    if value is not None and not fold(value):
+        raise WrapupError("The value to explain is empty. Give some words.")
+    inquiry = Inquiry(nlp, text, threshold)
+    if value is not None:
+        found = inquiry.about_value(Value(value.strip()), wanted)
+    elif wanted:
+        found = inquiry.about_slot(wanted)
+    else:
+        found = [each for each in inquiry.explanations if each.reported]
+    reported = [each for each in found if each.reported]
+    others = [each for each in found if not each.reported]
+    screen = builder_of(nlp).screen
+    notes = [FIRST_PASS] if screen and not screen.keeps([inquiry.doc.text])[0] else []
+    return Answer(inquiry.doc.text, reported + others[:most], len(others[most:]), notes)
+
+
+def builder_of(nlp: Language) -> RecordBuilder:
+    for _, component in nlp.pipeline:
+        if isinstance(component, RecordBuilder) and component.schema:
+            return component
+    raise WrapupError(
+        "This pipeline makes no records, as it has no wrapup_discourse with a schema. "
+        "Give one that `wrapup train` wrote."
+    )
+
+
+def schema_of(nlp: Language) -> Schema:
+    schema = builder_of(nlp).schema
+    assert schema
+    return schema
+
+
+def find_slot(schema: Schema, label: str) -> Slot:
+    """The slot with this label, or with this name if only one record type has it."""
+    slots = {slot.label: slot for slot in schema.slots()}
+    if known := find_name(label, slots):
+        return slots[known]
+    named = [slot for slot in slots.values() if find_name(label, [slot.name])]
+    if len(named) == 1:
+        return named[0]
+    remedy = choices(label, [slot.label for slot in named] or slots)
+    raise WrapupError(f"{label!r} does not name one slot of the schema. {remedy}")
+
+
+class Inquiry:
+    """One document, run through the pipeline with every decision kept."""
+
+    def __init__(
+        self, nlp: Language, text: str | Doc | Document, threshold: float | None = None
+    ) -> None:
+        builder = builder_of(nlp)
+        if isinstance(text, Document):
+            text = to_doc(nlp, replace(text, records=None))
+        if isinstance(text, str) or stored.REFERENTS not in text.user_data:
+            text = nlp(text, component_cfg={builder.name: {"threshold": threshold}})
+        self.doc, self.schema = text, schema_of(nlp)
+        self.records = records(self.doc)
+        self.explanations = builder.explain(self.doc, threshold=threshold)
+        finder = next((c for _, c in nlp.pipeline if isinstance(c, ConceptFinder)), None)
+        self._overlooked = Overlooked(finder, self.doc)
+
+    @cached_property
+    def locator(self) -> Locator:
+        return Locator(self.doc.text, self.doc.user_data.get(stored.DOCUMENT, {}).get("date"))
+
+    def about_slot(self, slot: Slot) -> list[Explanation]:
+        """The slot's candidates: those reported, then the others, best first."""
+        found = [each for each in self.explanations if each.label == slot.label]
+        if found or not slot.is_open:
+            return found or [self._overlooked.slot(slot)]
+        return [self._overlooked.likeliest_word(slot)]
+
+    def about_value(self, value: Value, slot: Slot | None = None) -> list[Explanation]:
+        """What became of some words, in one slot or in any. The list is never empty."""
+        if slot is None:
+            slots = [each for each in self.schema.slots() if each.kind != "pointer"]
+            found = self._in_slots(value, slots)
+            return found or self._overlooked.words(
+                value.value, self._places(value), [each for each in slots if each.is_open]
+            )
+        if slot.kind == "pointer":
+            return self._about_link(value, slot)
+        if found := self._in_slots(value, [slot]):
+            return found
+        places = self._places(value, slot)
+        if slot.kind == "closed":
+            return [self._overlooked.closed_value(slot, value.value, places)]
+        return self._overlooked.words(value.value, places, [slot])
+
+    def links_to(self, slot: Slot, places: Sequence[Place]) -> list[Explanation]:
+        """The slot's candidate pointers to records that stand at one of these places."""
+        return [e for e in self.explanations if e.label == slot.label and _meet(e.spans, places)]
+
+    def _about_link(self, value: Value, slot: Slot) -> list[Explanation]:
+        slots = [s for s in self.schema.slots() if s.record in slot.to and s.kind != "pointer"]
+        ends = self._in_slots(value, slots)
+        # A record stands at its founding mention, which may not be the one that was asked about.
+        holders = {end.record for end in ends if end.reported}
+        ends += [e for e in self.explanations if e.record in holders and not self._is_link(e)]
+        places = [*self._places(value), *(span for end in ends for span in end.spans)]
+        if found := self.links_to(slot, places):
+            return found
+        unlinked = self._overlooked.link(slot, value.value, places, has_end=bool(holders))
+        if holders:
+            return [unlinked]
+        open_slots = [each for each in slots if each.is_open]
+        return [unlinked, *(ends or self._overlooked.words(value.value, places, open_slots))]
+
+    def _is_link(self, explanation: Explanation) -> bool:
+        return bool(self.schema.slot(*explanation.label.split(".", 1)).to)
+
+    def _in_slots(self, value: Value, slots: Sequence[Slot]) -> list[Explanation]:
+        """Candidates with these very words, then those whose words overlap them in the text."""
+        places = {slot.label: self._places(value, slot) for slot in slots}
+        forms = {fold(words) for words in (value.value, *value.alternatives)}
+        candidates = [each for each in self.explanations if each.label in places]
+        same = [each for each in candidates if fold(each.value) in forms]
+        others = [each for each in candidates if fold(each.value) not in forms]
+        return same + [each for each in others if _meet(each.spans, places[each.label])]
+
+    def _places(self, value: Value, slot: Slot | None = None) -> list[Place]:
+        if slot and slot.is_open:
+            return self.locator.find(slot, value)
+        return self.locator.keyword(value.value)
+
+
+def _meet(ours: Sequence[Place], theirs: Sequence[Place]) -> bool:
+    return any(start < last and first < end for start, end in ours for first, last in theirs)

@@ -1,0 +1,139 @@
+"""Why something was never a candidate, so that the discourse stages have nothing to say of it."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+from spacy.glossary import GLOSSARY
+from spacy.tokens import Doc
+
+from spacy_wrapup.components.concepts import ConceptFinder, concept_nodes
+from spacy_wrapup.concepts.reading import Reading, phrase_head
+from spacy_wrapup.concepts.scorers import Scores
+from spacy_wrapup.concepts.targets import cue_name, head_of
+from spacy_wrapup.model.decisions import Explanation, Step
+from spacy_wrapup.model.locating import Place
+from spacy_wrapup.model.names import find_name, some
+from spacy_wrapup.model.schema import Slot
+
+_NOT_IN_TEXT = "these words are not in the text"
+
+
+class Overlooked:
+    def __init__(self, finder: ConceptFinder | None, doc: Doc) -> None:
+        self.finder, self.doc = finder, doc
+
+    @cached_property
+    def _read(self) -> tuple[Reading, Scores | None]:
+        return self.finder.read(self.doc) if self.finder else (Reading(self.doc), None)
+
+    def words(self, value: str, places: list[Place], slots: Sequence[Slot]) -> list[Explanation]:
+        """Why the words became no concept node: for each open slot, the likeliest first."""
+        tokens = self._read[0].tokens
+        covered = [words for place in places if (words := tokens.covering(*place))]
+        if not covered or not slots:
+            reason = "these words are no keyword of the schema" if covered else _NOT_IN_TEXT
+            label = slots[0].label if len(slots) == 1 else ""
+            return [_refusal(label, value, reason, spans=places)]
+        found = [self._in_slot(slot, value, covered) for slot in slots]
+        return sorted(found, key=lambda each: -each.steps[0].score)
+
+    def likeliest_word(self, slot: Slot) -> Explanation:
+        """For an open slot with no candidate at all."""
+        reading, scores = self._read
+        if scores is None or not len(scores.heads):
+            return self.slot(slot)
+        word = int(reading.heads.chosen[scores.heads[:, self._column(slot.label)].argmax()])
+        return self._in_slot(slot, reading.tokens.words[word], [range(word, word + 1)])
+
+    def slot(self, slot: Slot) -> Explanation:
+        if slot.to:
+            ends = f"{slot.record} and {' or '.join(slot.to)}"
+            reason = f"the text gave no pair of {ends} records near enough to be weighed"
+        else:
+            reason = "no keyword, cue or entry of the dictionary found anything for it"
+        step = Step("link" if slot.to else "concepts", "Is there a candidate?", False, 0, (reason,))
+        return Explanation(slot.label, "", None, None, (), (), (step,))
+
+    def closed_value(self, slot: Slot, value: str, places: list[Place]) -> Explanation:
+        member, scores, score = find_name(value, slot.values), self._read[1], 0.0
+        if member is None:
+            reason = f"it is not one of the slot's values ({some(slot.values)}) or their keywords"
+        elif keywords := slot.values[member]:
+            reason = f"none of its keywords ({some(keywords)}) gave a candidate in this text"
+        elif scores and (column := self._column(cue_name(slot, member))) is not None:
+            score = float(max(scores.document[column], scores.sentences[:, column].max()))
+            reason = "no sentence resembles those of the training texts with this value"
+        else:
+            reason = f"it has no keywords, and no {slot.record} record was weighed for it"
+        return _refusal(slot.label, member or value, reason, score=score, spans=places)
+
+    def link(self, slot: Slot, value: str, places: list[Place], *, has_end: bool) -> Explanation:
+        if has_end:
+            reason = (
+                f"no {slot.record} record with room for it stands as near as such links do in "
+                "the training texts"
+            )
+        else:
+            reason = f"these words are in no {' or '.join(slot.to)} record that is reported"
+        step = Step("link", f"Was a link to {value!r} weighed?", False, 0, (reason,))
+        return Explanation(slot.label, value, None, None, tuple(sorted({*places})), (), (step,))
+
+    def _column(self, name: str) -> int | None:
+        assert self.finder and self.finder.labels_of_schema
+        names = self.finder.labels_of_schema.names
+        return names.index(name) if name in names else None
+
+    def _in_slot(self, slot: Slot, value: str, covered: list[range]) -> Explanation:
+        reading, scores = self._read
+        tokens, score, words = reading.tokens, 0.0, covered[0]
+        head = head_of(tokens, words)
+        rows = {word: row for row, word in enumerate(reading.heads.chosen.tolist())}
+        scored = [(rows[word], word, place) for place in covered for word in place if word in rows]
+        if scores is None:
+            reasons = ["no entry of the dictionary takes these words"]
+        elif not scored:
+            kind = GLOSSARY.get(tokens.pos[head], "word")
+            reasons = [
+                f"{tokens.words[head]!r} is tagged as {kind}, and values in the training texts "
+                "are hardly ever headed by such a word"
+            ]
+        else:
+            assert self.finder and self.finder.scorers
+            column = self._column(slot.label)
+            row, head, words = max(scored, key=lambda each: scores.heads[each[0], column])
+            score, floor = float(scores.heads[row, column]), self.finder.scorers.floors[column]
+            verdict = "below" if score < floor else "which reaches"
+            reasons = [
+                f"its best word, {tokens.words[head]!r}, scores {score:.2g}, {verdict} the "
+                f"{floor:.2g} that a candidate needs",
+                *(f"{name}: {each[row, column]:.2g}" for name, each in scores.by_scorer.items()),
+            ]
+            if score >= floor:
+                reasons.insert(1, self._why_dropped(slot, tokens.starts[head]))
+        return _refusal(
+            slot.label,
+            value,
+            *reasons,
+            score=score,
+            spans=[(tokens.starts[words[0]], tokens.ends[words[-1]])],
+            patterns=reading.patterns[phrase_head(tokens, head)],
+        )
+
+    def _why_dropped(self, slot: Slot, offset: int) -> str:
+        nodes = concept_nodes(self.doc)
+        if any(n.label == slot.label and n.start <= offset < n.end for n in nodes):
+            return "it was merged into another mention of the same value"
+        return 'an entry of the dictionary says "never" for it'
+
+
+def _refusal(
+    label: str,
+    value: str,
+    *reasons: str,
+    score: float = 0.0,
+    spans: Sequence[Place] = (),
+    patterns: tuple[str, ...] = (),
+) -> Explanation:
+    question = f"Could {value!r} fill {label or 'a slot'}?"
+    step = Step("concepts", question, False, score, reasons)
+    return Explanation(label, value, None, None, tuple(spans), patterns, (step,))
