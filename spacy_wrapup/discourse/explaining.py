@@ -2,11 +2,12 @@
 
 from spacy_wrapup.discourse.output import choose, record_ids
 from spacy_wrapup.discourse.story import Decision, Draft, Fill, Story, named
-from spacy_wrapup.learners.base import Reason
+from spacy_wrapup.discourse.wording import in_words, scorer_in_words
 from spacy_wrapup.model.decisions import Explanation, Step
 
 _MOST_MERGES = 2
-_SIDES = {"1: ": "the first's ", "2: ": "the second's ", "source: ": "the record's "}
+# A no from these leaves a value where it is, and rules nothing out.
+_ARRANGING = ("merge", "split")
 
 
 def explanations(story: Story, threshold: float) -> list[Explanation]:
@@ -22,7 +23,9 @@ def explanations(story: Story, threshold: float) -> list[Explanation]:
             if id(decision) not in steps:
                 steps[id(decision)] = _step(decision, threshold)
             told.append(steps[id(decision)])
-        if index is None and all(step.accepted for step in told):
+        if index is not None and fill.score < threshold:
+            told.append(_needed(fill))
+        elif index is None and all(step.accepted or step.stage in _ARRANGING for step in told):
             told.append(_lost(draft in chosen, fill, places.get((fill.slot.label, fill.words))))
         return Explanation(
             fill.slot.label,
@@ -53,9 +56,15 @@ def _telling(decisions: tuple[Decision, ...]) -> list[Decision]:
 
 def _found(fill: Fill) -> Step:
     assert fill.node
-    scores = (f"{name}: {score:.2f}" for name, score in fill.node.scores.items() if "=" not in name)
-    question = f"Could {fill.value!r} be a {fill.slot.label}?"
+    scores = (scorer_in_words(*each) for each in fill.node.scores.items() if "=" not in each[0])
+    question = f"Could {fill.value!r} fill {fill.slot.label}?"
     return Step("concepts", question, True, fill.node.confidence, tuple(scores))
+
+
+def _needed(fill: Fill) -> Step:
+    slot = "a required slot" if fill.slot.required else "the key slot"
+    reason = f"the record is reported, and {slot} keeps its best value whatever the score"
+    return Step("review", "Is it needed all the same?", True, fill.score, (reason,))
 
 
 def _lost(record_is_reported: bool, fill: Fill, rival: Fill | None) -> Step:
@@ -71,29 +80,11 @@ def _lost(record_is_reported: bool, fill: Fill, rival: Fill | None) -> Step:
 
 
 def _step(decision: Decision, threshold: float) -> Step:
-    reasons = tuple(map(_in_words, decision.model.explain(decision.instance)))
+    reasons = tuple(map(in_words, decision.model.explain(decision.instance)))
     if decision.stage != "review":
         return Step(decision.stage, decision.wording, decision.accepted, decision.score, reasons)
     wording = f"{decision.wording} (threshold {threshold:.2f})"
     return Step(decision.stage, wording, decision.score >= threshold, decision.score, reasons)
-
-
-def _in_words(reason: Reason) -> str:
-    name, value = reason.feature, reason.value
-    for prefix, side in _SIDES.items():
-        if name.startswith(prefix):
-            name = side + name.removeprefix(prefix)
-    if not name:
-        fact = "all training examples"
-    elif value is None or value is True:
-        fact = name if value else f"no {name}"
-    else:
-        fact = f"{name} is {value:.2f}" if isinstance(value, float) else f"{name} is {value}"
-    if reason.counts:
-        return f"{fact} ({reason.counts[0]} yes, {reason.counts[1]} no)"
-    if reason.weight is None:
-        return fact
-    return f"{'for' if reason.weight > 0 else 'against'}: {fact} ({reason.weight:+.2f})"
 
 
 def _spans(fill: Fill) -> tuple[tuple[int, int], ...]:

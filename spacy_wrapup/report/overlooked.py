@@ -10,6 +10,7 @@ from spacy_wrapup.components.concepts import ConceptFinder, concept_nodes
 from spacy_wrapup.concepts.reading import Reading, phrase_head
 from spacy_wrapup.concepts.scorers import Scores
 from spacy_wrapup.concepts.targets import cue_name, head_of
+from spacy_wrapup.discourse.wording import scorer_in_words
 from spacy_wrapup.model.decisions import Explanation, Step
 from spacy_wrapup.model.locating import Place
 from spacy_wrapup.model.names import find_name, some
@@ -106,7 +107,7 @@ class Overlooked:
             reasons = [
                 f"its best word, {tokens.words[head]!r}, scores {score:.2g}, {verdict} the "
                 f"{floor:.2g} that a candidate needs",
-                *(f"{name}: {each[row, column]:.2g}" for name, each in scores.by_scorer.items()),
+                *(scorer_in_words(name, by[row, column]) for name, by in scores.by_scorer.items()),
             ]
             if score >= floor:
                 reasons.insert(1, self._why_dropped(slot, tokens.starts[head]))

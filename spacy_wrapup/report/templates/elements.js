@@ -7,8 +7,8 @@ const types = new Map(about.types.map((type, place) => [type.name, { ...type, pl
 const causes = new Map((about.scores?.causes ?? []).map((cause) => [cause.name, cause]));
 
 const SIGNS = { right: "✓", spurious: "✕", missed: "○" };
-// Away from the red and amber of errors for as long as possible.
-const HUES = [255, 185, 305, 135, 220, 340, 105, 280, 160, 55];
+// One for each record type, with neighbours far apart.
+const HUES = [255, 185, 345, 135, 220, 60, 100, 305, 160, 280];
 
 function build(node, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {

@@ -2,8 +2,9 @@
 
 const MOST_NODES = 40;
 const NODE = { width: 124, height: 40 };
-const LANE = 64;
-const GAP = { x: 14, y: 50 };
+const LANE = 70;
+const LINE = 12;
+const GAP = { x: 14, y: 46 };
 
 // One edge for each pair of records and status, with all the pointers between them.
 function edgesOf(doc) {
@@ -112,16 +113,18 @@ function drawEdge(edge, edges, choose) {
   return { label, names, group, line: svg("g", group, svg("path", { d: path, ...arrow })) };
 }
 
-// Labels are drawn over all the lines, and step aside for each other.
+// Labels, a line a slot, are drawn over all the edges and step aside for each other.
 function drawLabels(drawn) {
   const placed = [];
-  return drawn.map(({ label, names, group }) => {
-    const words = shortened(names.join(", "), 26);
-    const half = 3 * words.length;
-    const isFree = (y) => placed.every((p) => Math.abs(p.x - label.x) > p.half + half || Math.abs(p.y - y) > 10);
-    const y = [0, -12, 12].map((shift) => label.y + shift).find(isFree) ?? label.y;
-    placed.push({ x: label.x, y, half });
-    return svg("g", group, svg("text", { x: label.x, y: y + 3 }, words), svg("title", {}, names.join(", ")));
+  return drawn.map(({ label: { x, y }, names, group }) => {
+    const lines = (names.length > 3 ? [...names.slice(0, 2), "…"] : names).map((n) => shortened(n, 14));
+    const [half, height] = [3 * Math.max(...lines.map((line) => line.length)), LINE * lines.length];
+    const isFree = (middle) =>
+      placed.every((p) => Math.abs(p.x - x) > p.half + half || 2 * Math.abs(p.middle - middle) >= p.height + height);
+    const middle = [y, y - LINE, y + LINE].find(isFree) ?? y;
+    placed.push({ x, middle, half, height });
+    const texts = lines.map((line, n) => svg("text", { x, y: middle - height / 2 + LINE * (n + 0.8) }, line));
+    return svg("g", group, texts, svg("title", {}, names.join(", ")));
   });
 }
 
