@@ -228,6 +228,20 @@ def test_pointers_that_name_no_row_or_two(read, names, message):
         read({"company": companies, "deal": [["doc", "buyer"], [7, "Norvik"]]}, LINKED)
 
 
+def test_column_order_and_a_point_in_an_id_change_nothing(read):
+    [document] = read("status,targets,buyer,document\ndone,B,A,12.0", texts=None)
+    assert (document.id, list(document.records[0].slots)) == ("12", ["buyer", "targets", "status"])
+
+
+@pytest.mark.parametrize(
+    ("row", "message"),
+    [("a;;;1200,5", "column share: '1200,5' is not clear"), ("-;;;%", "names no document")],
+)
+def test_decimal_commas_and_a_row_of_units_are_refused(read, row, message):
+    with pytest.raises(WrapupError, match=f"row 2.*{message}"):
+        read(f"document;buyer;closed;share\n{row}", LINKED, texts=None)
+
+
 def test_a_number_that_fits_two_ids(read, texts):
     (texts / "07.txt").write_text("Other.")
     with pytest.raises(WrapupError, match="'7' could mean any of 007, 07"):

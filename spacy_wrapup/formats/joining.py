@@ -10,7 +10,14 @@ from spacy_wrapup.formats.texts import TEXT_SUFFIXES
 from spacy_wrapup.model.names import loose, nearest_name, some
 from spacy_wrapup.model.records import Document
 
+_FORMATTED = re.compile(r"([1-9]\d{0,2}(?:[,\s]\d{3})+|\d+)(?:\.0)?")
 _NUMBER = re.compile(r"\d{1,25}(\.0*)?|\d\.\d{1,25}e\+\d\d?")
+
+
+def unformatted(id: str) -> str:
+    """10042 for what a spreadsheet shows as 10,042 or 10042.0."""
+    match = _FORMATTED.fullmatch(id)
+    return re.sub(r"\D", "", match[1]) if match else id
 
 
 def _loose_id(id: str) -> str:
@@ -18,6 +25,7 @@ def _loose_id(id: str) -> str:
     name = loose(re.split(r"[/\\]", id)[-1])
     for suffix in TEXT_SUFFIXES:
         name = name.removesuffix(suffix)
+    name = unformatted(name)
     return f"{Decimal(name).normalize():f}" if _NUMBER.fullmatch(name) else name
 
 

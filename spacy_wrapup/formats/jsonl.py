@@ -90,7 +90,7 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 def _remedy(line: bytes, error: json.JSONDecodeError) -> str:
     if line.lstrip().startswith(b'{"'):
         if error.msg == "Extra data":
-            return "Remove what follows the object, a comma included."
+            return "Only a line feed may follow the object: no comma, and no other object."
         if error.msg.startswith("Unterminated") or error.pos >= len(error.doc.rstrip()):
             return "The line seems to be cut short: complete it or remove it."
     return "JSON Lines has one whole {...} object on each line, with nothing around it."

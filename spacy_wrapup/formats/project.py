@@ -95,7 +95,7 @@ def project_yaml(folder: Path, keys: Path, texts: Path, options: Sequence[tuple[
         command(
             "report",
             "Show records beside their evidence",
-            *("model", texts, *for_texts, "--output", "report.html"),
+            *("records.xlsx", "--model", "model", "--output", "report.html"),
         ),
     ]
     project = {

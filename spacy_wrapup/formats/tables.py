@@ -8,7 +8,7 @@ from spacy_wrapup.errors import WrapupError
 from spacy_wrapup.formats import sheets
 from spacy_wrapup.formats.cells import split_cell
 from spacy_wrapup.formats.columns import Table
-from spacy_wrapup.formats.joining import Texts
+from spacy_wrapup.formats.joining import Texts, unformatted
 from spacy_wrapup.formats.options import Options
 from spacy_wrapup.formats.rows import RowRecord, link_records, read_record, stored_json
 from spacy_wrapup.formats.sheets import Row
@@ -85,6 +85,8 @@ class _Reader:
             if text:
                 return self.numbers.setdefault(text, str(len(self.numbers) + 1))
         id = table.cell(row, sheets.DOCUMENT).strip()
+        if sheets.ABOUT not in table.ours and not self.texts:
+            id = unformatted(id) if any(map(str.isalnum, id)) else ""
         if not id:
             raise WrapupError(
                 f"{table.where(row)}: the row names no document. Fill that in on every row "

@@ -22,6 +22,7 @@ _VALUE_FIELDS = frozenset(
     {"value", "alternatives", "normal", "start", "end", "confidence", *_VALUE_MARKS}
 )
 _ISO_DATE = re.compile(r"(\d{4})(?:-(\d\d)(?:-(\d\d)(?:[T ].+)?)?)?")
+_FIGURES = re.compile(r"\d+(?:[.,/\s\uff0e\uff0c-]\d+)*")
 _NUMERIC_DATE = re.compile(r"(\d\d?)[./-](\d\d?)[./-]\d\d(\d\d)?")
 
 
@@ -141,6 +142,10 @@ class _Parser:
             self.refuse("slots", 'expected an object, as in {"name": "Norvik"}.')
         for name, held in slots.items():
             self.fill(record, name, held)
+        if self.schema:
+            # So that nothing later depends on the order of a file's columns.
+            order = self.schema.records[record.type].slots
+            record.slots = {name: record.slots[name] for name in order if name in record.slots}
         return record
 
     def record_type(self, name: str) -> str:
@@ -191,12 +196,23 @@ class _Parser:
                 self.member(slot, v, field) for v in (value.value, *value.alternatives)
             )
             value = replace(value, value=first, alternatives=tuple(others))
-        if slot and slot.kind == "date" and value.value not in self.text:
-            self.check_unambiguous(value.value, field)
+        if slot and slot.is_open and value.start is None:
+            self.check_figures(slot, value.value, field)
         if (value.start, value.end) != (None, None) and not self.offsets_agree(value, slot):
             # Somebody changed the value, so its normal form is stale too.
             value = replace(value, start=None, end=None, normal=None)
         return value
+
+    def check_figures(self, slot: Slot, words: str, field: str) -> None:
+        """Refuse a date or a number in bare figures that no wording in the text could match."""
+        if slot.kind == "text" or not _FIGURES.fullmatch(words) or words in self.text:
+            return
+        if slot.kind == "date":
+            self.check_unambiguous(words, field)
+        # Ranges and fractions, such as 2016-17 and 1/2, have no normal form but are clear.
+        if not {"-", "/"} & set(words) and normal_form(slot.kind, words, self.date) is None:
+            example = "2024-03-05" if slot.kind == "date" else "1200.5"
+            self.refuse(field, f"{words!r} is not clear as a {slot.kind}. Write it like {example}.")
 
     def full_value(self, data: Mapping[str, Any], field: str) -> Value:
         self.check_fields(data, _VALUE_FIELDS, field, "")
