@@ -12,9 +12,9 @@ demo: .venv/.installed
 		--output $(OUTPUT)/model
 	$(BIN)/wrapup extract $(OUTPUT)/model $(DEMO)/unseen.jsonl \
 		--output $(OUTPUT)/records.jsonl --overwrite
-	$(BIN)/python examples/show_records.py $(DEMO)/schema.yml $(OUTPUT)/records.jsonl
-	$(BIN)/wrapup report $(OUTPUT)/model $(DEMO)/unseen.jsonl \
-		--output $(OUTPUT)/report.html --overwrite
+	$(BIN)/python examples/show_records.py $(DEMO)/schema.yml $(OUTPUT)/records.jsonl 4
+	$(BIN)/wrapup report $(OUTPUT)/records.jsonl --model $(OUTPUT)/model \
+		--gold $(DEMO)/unseen.jsonl --output $(OUTPUT)/report.html
 
 test: dev
 	$(BIN)/python -m pytest $(PYTEST_OPTIONS)

@@ -27,6 +27,8 @@ def create_app() -> FastAPI:
     nlp = load_pipeline(os.environ["WRAPUP_MODEL"])
     # The pipeline needs no lock, but the memory zone does: it forgets every thread's new words.
     lock = threading.Lock()
+    # The one store of words that a memory zone leaves to grow.
+    lemmas = nlp.get_pipe("lemmatizer").cache
 
     @app.post("/extract")
     def extract(request: Request) -> dict[str, Any]:
@@ -36,8 +38,8 @@ def create_app() -> FastAPI:
             if request.date:
                 doc.user_data[stored.DOCUMENT] = {"date": request.date.isoformat()}
             line = to_line(nlp(doc, component_cfg=options))
-            # The one store of words that a memory zone leaves to grow.
-            nlp.get_pipe("lemmatizer").cache.clear()
+            if len(lemmas) > 10_000:
+                lemmas.clear()
         return line
 
     return app

@@ -1,9 +1,10 @@
-"""Print each document with its linked records as a tree.
+"""Print the first documents, each with its linked records as a tree.
 
-Usage: python examples/show_records.py schema.yml records.jsonl
+Usage: python examples/show_records.py schema.yml records.jsonl COUNT
 """
 
 import sys
+from itertools import islice
 from pathlib import Path
 
 from rich.console import Console
@@ -18,7 +19,7 @@ from spacy_wrapup.model.schema import Schema
 
 def summary(record: Record, schema: Schema) -> Text:
     """The record on one line, without its pointers."""
-    line = Text.assemble((record.type, "bold cyan"), (f" {record.id}", "dim"))
+    line = Text.assemble((record.id, "bold cyan"))
     for slot, _, value in record.items():
         if schema.slot(record.type, slot).kind != "pointer":
             line.append(f"  {slot}=").append(value.value, "green")
@@ -53,5 +54,5 @@ def as_tree(document: Document, schema: Schema) -> Tree:
 
 if __name__ == "__main__":
     schema = read_schema(Path(sys.argv[1]))
-    for document in read_documents(Path(sys.argv[2]), schema):
+    for document in islice(read_documents(Path(sys.argv[2]), schema), int(sys.argv[3])):
         Console().print(as_tree(document, schema), "")

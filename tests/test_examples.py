@@ -73,7 +73,7 @@ def test_records_are_shown_as_a_tree_even_in_a_cycle():
     assert [line.strip(" │└├─") for line in console.export_text().splitlines()] == [
         "d1",
         "A text.",
-        "firm a  name=[red]Norvik",
-        "partner → firm b  name=Halden  (inferred)",
-        "partner → firm a  name=[red]Norvik",
+        "a  name=[red]Norvik",
+        "partner → b  name=Halden  (inferred)",
+        "partner → a  name=[red]Norvik",
     ]

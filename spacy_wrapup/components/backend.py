@@ -28,9 +28,11 @@ _SHORTCUTS: dict[type, Callable[[Any, list[Doc]], bool]] = {
 
 
 def use_fast_backend(nlp: Language) -> Language:
-    """Multiply matrices with NumPy's BLAS instead of BLIS, in small batches."""
+    """Multiply matrices with NumPy's BLAS, not BLIS, in small batches; index the lemmas."""
     ops = NumpyOps(use_blis=False)
     for _, component in nlp.components:
+        if type(component) is EnglishLemmatizer:
+            batch_rules.index_known_words(component)
         model = getattr(component, "model", None)
         if isinstance(model, Model):
             for node in model.walk():

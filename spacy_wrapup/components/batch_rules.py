@@ -4,6 +4,7 @@ Token by token these two take a quarter of the parsing time. The results are the
 """
 
 import re
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -15,6 +16,24 @@ _READ = ["LOWER", "TAG", "DEP", "IS_SPACE"]
 _WRITTEN = [attrs.TAG, attrs.POS, attrs.MORPH, attrs.LEMMA, attrs.DEP]
 _COMPARISONS = [{"IN"}, {"NOT_IN"}, {"REGEX"}]
 _MOST_CACHED_LEMMAS = 50_000
+
+
+class _IndexedWords(list[str]):
+    """Saved as the list that it was, but searched as a set."""
+
+    @cached_property
+    def _members(self) -> frozenset[str]:
+        return frozenset(self)
+
+    def __contains__(self, word: object) -> bool:
+        return word in self._members
+
+
+def index_known_words(lemmatizer: Any) -> None:
+    """For each new word, spaCy reads through a list of all the words of its part of speech."""
+    table = lemmatizer.lookups.get_table("lemma_index", {})
+    for part_of_speech, words in list(table.items()):
+        table[part_of_speech] = _IndexedWords(words)
 
 
 def set_lemmas(lemmatizer: Any, docs: list[Doc]) -> bool:

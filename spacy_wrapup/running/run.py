@@ -1,9 +1,10 @@
 """A whole run of `wrapup extract`: from the sources, through the workers, to the output."""
 
+import gc
 import hashlib
 import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import closing
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from importlib.metadata import version
 from itertools import chain
@@ -118,7 +119,7 @@ class Run:
             extractor, batches, n_process=self.n_process, scheduler=self.scheduler
         )
         total = count_documents(self.sources)
-        with closing(outcomes):
+        with _collector_spared(), closing(outcomes):
             yield from track(
                 outcomes, "Extracting", total, done=done, size=lambda outcome: outcome.documents
             )
@@ -135,6 +136,16 @@ class Run:
         write_documents(self.output, documents, extractor.schema, overwrite=self.overwrite)
         if not summary.failed:
             errors.unlink(missing_ok=True)
+
+
+@contextmanager
+def _collector_spared() -> Iterator[None]:
+    """Keep the garbage collector from searching the loaded pipeline again and again."""
+    gc.freeze()
+    try:
+        yield
+    finally:
+        gc.unfreeze()
 
 
 def _length(item: Document | Unreadable) -> int:
