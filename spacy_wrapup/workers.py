@@ -87,8 +87,9 @@ def _in_processes(
 def _start_worker(job: Callable[[Any], Any]) -> None:
     global _worker_job
     _worker_job = _on_one_core(job)
-    # Ctrl-C reaches every process of the terminal, and the parent alone should act on it.
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    # Ctrl-C reaches every process of the terminal: end at once, and let the parent do the talking.
+    if signal.getsignal(signal.SIGINT) is not signal.SIG_IGN:
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
 
 
