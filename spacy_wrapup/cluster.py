@@ -8,6 +8,7 @@ from contextlib import contextmanager, suppress
 from typing import Any
 
 from distributed import Client, Future, KilledWorker, Worker, WorkerPlugin, get_worker
+from distributed.comm import CommClosedError
 
 from spacy_wrapup.errors import WrapupError
 
@@ -46,7 +47,7 @@ def cluster_running(make_job: Callable[[], Job], scheduler: str) -> Iterator[Clu
                 f"{scheduler}: one batch brought down several workers, perhaps for lack of memory. "
                 "See the workers' logs."
             ) from None
-        except CancelledError:
+        except (CancelledError, CommClosedError):
             raise WrapupError(f"{scheduler}: the connection to the scheduler was lost.") from None
         finally:
             with suppress(Exception):
