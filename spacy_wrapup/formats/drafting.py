@@ -117,8 +117,11 @@ def _note_targets(
 
 def _record_type(name: str, seen: dict[str, _Seen]) -> RecordType:
     slots = {slot: _slot(Slot(name, slot, many=held.many), held) for slot, held in seen.items()}
-    # The slot that is most often filled tells records apart best; words better than a class.
-    key = max(seen, key=lambda slot: (seen[slot].records, slots[slot].is_open), default="")
+    # Words tell records apart best, if most records have them; a class of one value cannot.
+    filled = {slot: seen[slot].records for slot in slots if len(slots[slot].values) != 1}
+    key = max(
+        slots, key=lambda s: filled.get(s, 0) * (1.5 if slots[s].kind == "text" else 1), default=""
+    )
     return RecordType(name, key, slots)
 
 

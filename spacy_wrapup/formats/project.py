@@ -46,7 +46,7 @@ def draft_from_keys(keys: Path, **options: Any) -> tuple[Schema, list[Document]]
 
 
 def schema_yaml(schema: Schema, documents: Sequence[Document]) -> str:
-    """The schema, with a remark on each open slot whose values the texts often do not state."""
+    """The schema, with a remark on each column that may not be a slot."""
     coverage = Coverage.of([document for document in documents if document.text], schema)
     lines = [f"{_INTRODUCTION}records:"]
     for name, record_type in schema.records.items():
@@ -56,6 +56,8 @@ def schema_yaml(schema: Schema, documents: Sequence[Document]) -> str:
             missing, values = coverage.missing_from[slot.label], coverage.values[slot.label]
             if missing > values / 2:
                 line += f"  # {missing} of {values} values are not in the text. Is this a slot?"
+            elif len(slot.values) == 1:
+                line += "  # Always the same. Is this a slot?"
             lines.append(line)
     return "\n".join(lines) + "\n"
 

@@ -50,7 +50,7 @@ def means_itself(words: str) -> bool:
 
 def stored_json(table: Table, row: Row, column: str) -> dict[str, Any]:
     try:
-        return {**json.loads(table.cell(row, column).strip() or "{}")}
+        return {**json.loads(table.cell(row, column).strip() or "{}", strict=False)}
     except (ValueError, TypeError, RecursionError):
         raise _damaged(table, row, column) from None
 
