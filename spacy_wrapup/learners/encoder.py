@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from importlib.util import find_spec
-from math import inf
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
@@ -16,13 +15,13 @@ from .encoder_windows import Window, epoch, overlapping
 if TYPE_CHECKING:
     from .encoder_network import Network
 
-BATCH_PIECES = 512
+BATCH_PIECES = 256
 # A small corpus gets more epochs than the usual, up to the most, to make this many updates.
-USUAL_EPOCHS, MOST_EPOCHS, LEAST_UPDATES = 4, 20, 400
+USUAL_EPOCHS, MOST_EPOCHS, LEAST_UPDATES = 4, 20, 600
 # The part of the pieces that training hides, so that context counts as well as the word.
 HIDDEN_SHARE = 0.05
 # Bounds the memory that a long document takes.
-WINDOWS_AT_ONCE = 16
+WINDOWS_AT_ONCE = 32
 
 
 class Encoder:
@@ -73,11 +72,12 @@ class EncoderLearner:
     name: str = "sentence-transformers/all-MiniLM-L6-v2"
     # None chooses by the size of the corpus.
     epochs: int | None = None
-    learning_rate: float = 2e-4
+    # None chooses by the size of the model.
+    learning_rate: float | None = None
     # The most word pieces that the model reads at once.
-    window: int = 128
+    window: int = 64
     # The part of the windows with no positive that each epoch reads.
-    empty_share: float = 0.3
+    empty_share: float = 0.2
     # The folds are merged into this many groups, and one model is trained without each.
     groups: int = 3
     seed: int = 0
@@ -85,7 +85,11 @@ class EncoderLearner:
     def __post_init__(self) -> None:
         for setting, is_valid, remedy in (
             ("epochs", self.epochs is None or self.epochs >= 1, "1 or more"),
-            ("learning_rate", 0 < self.learning_rate < inf, "a number above 0"),
+            (
+                "learning_rate",
+                self.learning_rate is None or self.learning_rate > 0,
+                "a number above 0",
+            ),
             ("window", self.window >= 16, "16 or more"),
             ("empty_share", 0 < self.empty_share <= 1, "a number above 0 and at most 1"),
             ("groups", self.groups >= 2, "2 or more"),
@@ -144,7 +148,7 @@ class EncoderLearner:
         epochs = self.epochs or min(max(USUAL_EPOCHS, enough), MOST_EPOCHS)
         for _ in range(round(epochs * part) - 1):
             batches += draw()
-        update = network.trainer(self.learning_rate * part**0.5)
+        update = network.trainer((self.learning_rate or network.usual_rate) * part**0.5)
         for step, batch in enumerate(track(batches, title)):
             batch = [_with_pieces_hidden(window, network.layout.blank, rng) for window in batch]
             update(batch, (step + 0.5) / len(batches))

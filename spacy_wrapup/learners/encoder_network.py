@@ -46,7 +46,8 @@ class _Scorer(torch.nn.Module):
     def __init__(self, transformer: Any, labels: int) -> None:
         super().__init__()
         self.transformer = transformer.float().eval()
-        self.transformer.get_input_embeddings().requires_grad_(False)
+        for module in _lower_third(transformer):
+            module.requires_grad_(False)
         self.weight = torch.nn.Parameter(torch.zeros(labels, transformer.config.hidden_size))
         self.bias = torch.nn.Parameter(torch.zeros(labels))
 
@@ -164,6 +165,11 @@ class Network:
         logits = self.model.predict(self._padded(windows))
         return logits[:, len(self.layout.before) :]
 
+    @property
+    def usual_rate(self) -> float:
+        """A learning rate of 2e-4 for MiniLM, and the customary 5e-5 for BERT-base."""
+        return 2e-4 * min(1, 384 / self.scorer.weight.shape[1]) ** 2
+
     def trainer(self, learning_rate: float) -> Callable[[Sequence[Window], float], None]:
         """A function that learns from one batch, given how much of the training is done."""
         scorer = self.scorer
@@ -196,6 +202,14 @@ class Network:
         pieces = np.full(mask.shape, self.layout.padding, dtype=np.int64)
         pieces[mask] = np.concatenate(rows)
         return pieces, mask.astype(np.int64)
+
+
+def _lower_third(transformer: Any) -> list[torch.nn.Module]:
+    """The embeddings and first layers. Leaving them as they are saves time and costs little."""
+    lists = (each for each in transformer.modules() if isinstance(each, torch.nn.ModuleList))
+    layers = list(next(lists, []))
+    embeddings = getattr(transformer, "embeddings", transformer.get_input_embeddings())
+    return [embeddings, *layers[: len(layers) // 3]]
 
 
 def _to_torch(model: Model, arrays: tuple[np.ndarray, ...], is_train: bool) -> tuple[Any, Callable]:
