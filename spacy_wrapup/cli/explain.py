@@ -14,6 +14,13 @@ from spacy_wrapup.errors import WrapupError
 from spacy_wrapup.model.names import choices
 from spacy_wrapup.model.records import Document
 
+Threshold = Annotated[
+    float | None, typer.Option(min=0, max=1, help="As given to `wrapup extract`.")
+]
+Code = Annotated[
+    list[Path] | None, typer.Option(help="A Python file with the pipeline's own components.")
+]
+
 
 @text_options
 def explain(
@@ -31,12 +38,8 @@ def explain(
     most: Annotated[
         int, typer.Option(min=0, help="How many candidates to show of those passed over.")
     ] = 3,
-    threshold: Annotated[
-        float | None, typer.Option(min=0, max=1, help="As given to `wrapup extract`.")
-    ] = None,
-    code: Annotated[
-        list[Path] | None, typer.Option(help="A Python file with the pipeline's own components.")
-    ] = None,
+    threshold: Threshold = None,
+    code: Code = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON instead of text.")] = False,
 ) -> None:
     """Say why a value or a link is reported, or why it is not."""

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from spacy_wrapup.cli.explain import Code, Threshold
 from spacy_wrapup.cli.reading import Overwrite, Reading, notify, reading_options
 from spacy_wrapup.errors import WrapupError
 
@@ -27,12 +28,8 @@ def report(
     megabytes: Annotated[
         float, typer.Option(min=0, help="Add no more documents once the page is this large.")
     ] = 50,
-    threshold: Annotated[
-        float | None, typer.Option(min=0, max=1, help="As given to `wrapup extract`.")
-    ] = None,
-    code: Annotated[
-        list[Path] | None, typer.Option(help="A Python file with the pipeline's own components.")
-    ] = None,
+    threshold: Threshold = None,
+    code: Code = None,
     overwrite: Overwrite = False,
 ) -> None:
     """Write a web page that shows each document beside its records, with reasons and scores."""

@@ -110,7 +110,7 @@ def in_words(reason: Reason) -> str:
 
 def scorer_in_words(name: str, score: float) -> str:
     """One of the scores that a concept node carries."""
-    figure = f"{score:.0f}" if name == "known" else f"{score:.2g}"
+    figure = f"{score:.0f}" if name == "known" else f"{score:.3f}"
     return f"{_plain_name(f'{name} score')}: {figure}"
 
 

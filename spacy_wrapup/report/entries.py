@@ -98,8 +98,8 @@ class Entry:
             shown.pop("confidence", None)
             shown |= {"status": "missed", "cause": self.causes["missed", address]}
             if self.reasons and slot.to:
-                far_end = self._record_places(self.gold[value.value])
-                shown |= self.reasons.of_missed_link(slot, far_end)
+                far_end = self.gold[value.value]
+                shown |= self.reasons.of_missed_link(slot, far_end, self._record_places(far_end))
             elif self.reasons:
                 shown |= self.reasons.of_missed(slot, value)
             values.append(shown)
@@ -129,9 +129,8 @@ class Entry:
         if slot.is_open:
             return self._locator.find(slot, value)[:_MOST_PLACES]
         keywords = slot.values.get(value.value, ())
-        return sorted({p for words in keywords for p in self._locator.keyword(words)})[
-            :_MOST_PLACES
-        ]
+        places = {place for words in keywords for place in self._locator.keyword(words)}
+        return sorted(places)[:_MOST_PLACES]
 
     @cached_property
     def _locator(self) -> Locator:

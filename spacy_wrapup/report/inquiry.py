@@ -12,7 +12,7 @@ from spacy_wrapup.components.discourse import RecordBuilder, records
 from spacy_wrapup.errors import WrapupError
 from spacy_wrapup.formats.docbin import to_doc
 from spacy_wrapup.model import stored
-from spacy_wrapup.model.decisions import Explanation
+from spacy_wrapup.model.decisions import Explanation, Step
 from spacy_wrapup.model.folding import fold
 from spacy_wrapup.model.locating import Locator, Place
 from spacy_wrapup.model.names import choices, find_name
@@ -98,6 +98,9 @@ class Inquiry:
             text = to_doc(nlp, replace(text, records=None))
         if isinstance(text, str) or stored.REFERENTS not in text.user_data:
             text = nlp(text, component_cfg={builder.name: {"threshold": threshold}})
+        else:
+            # Its records may come from another threshold, and are not ours to change.
+            text = builder(text.copy(), threshold=threshold)
         self.doc, self.schema = text, schema_of(nlp)
         self.records = records(self.doc)
         self.explanations = builder.explain(self.doc, threshold=threshold)
@@ -132,9 +135,18 @@ class Inquiry:
             return [self._overlooked.closed_value(slot, value.value, places)]
         return self._overlooked.words(value.value, places, [slot])
 
-    def links_to(self, slot: Slot, places: Sequence[Place]) -> list[Explanation]:
-        """The slot's candidate pointers to records that stand at one of these places."""
-        return [e for e in self.explanations if e.label == slot.label and _meet(e.spans, places)]
+    def links_to(
+        self, slot: Slot, places: Sequence[Place], names: Sequence[str]
+    ) -> list[Explanation]:
+        """The slot's candidate pointers to records at one of these places, or with such a name."""
+        return [
+            each
+            for each in self.explanations
+            if each.label == slot.label
+            # An inferred record has no place.
+            if _meet(each.spans, places)
+            or (not each.spans and any(map(Locator(each.value).keyword, names)))
+        ]
 
     def _about_link(self, value: Value, slot: Slot) -> list[Explanation]:
         slots = [s for s in self.schema.slots() if s.record in slot.to and s.kind != "pointer"]
@@ -143,9 +155,17 @@ class Inquiry:
         holders = {end.record for end in ends if end.reported}
         ends += [e for e in self.explanations if e.record in holders and not self._is_link(e)]
         places = [*self._places(value), *(span for end in ends for span in end.spans)]
-        if found := self.links_to(slot, places):
+        if found := self.links_to(slot, places, [value.value]):
             return found
-        unlinked = self._overlooked.link(slot, value.value, places, has_end=bool(holders))
+        if not holders:
+            reason = f"these words are in no {' or '.join(slot.to)} record that is reported"
+        elif any(record.type == slot.record for record in self.records):
+            reason = f"no {slot.record} record with room for it stands near enough"
+        else:
+            reason = f"no {slot.record} record is reported that could hold it"
+        step = Step("link", f"Was a link to {value.value!r} weighed?", False, 0, (reason,))
+        spans = tuple(self._places(value))
+        unlinked = Explanation(slot.label, value.value, None, None, spans, (), (step,))
         if holders:
             return [unlinked]
         open_slots = [each for each in slots if each.is_open]

@@ -68,17 +68,6 @@ class Overlooked:
             reason = f"it has no keywords, and no {slot.record} record was weighed for it"
         return _refusal(slot.label, member or value, reason, score=score, spans=places)
 
-    def link(self, slot: Slot, value: str, places: list[Place], *, has_end: bool) -> Explanation:
-        if has_end:
-            reason = (
-                f"no {slot.record} record with room for it stands as near as such links do in "
-                "the training texts"
-            )
-        else:
-            reason = f"these words are in no {' or '.join(slot.to)} record that is reported"
-        step = Step("link", f"Was a link to {value!r} weighed?", False, 0, (reason,))
-        return Explanation(slot.label, value, None, None, tuple(sorted({*places})), (), (step,))
-
     def _column(self, name: str) -> int | None:
         assert self.finder and self.finder.labels_of_schema
         names = self.finder.labels_of_schema.names
@@ -101,13 +90,17 @@ class Overlooked:
         else:
             assert self.finder and self.finder.scorers
             column = self._column(slot.label)
+            assert column is not None
             row, head, words = max(scored, key=lambda each: scores.heads[each[0], column])
             score, floor = float(scores.heads[row, column]), self.finder.scorers.floors[column]
             verdict = "below" if score < floor else "which reaches"
             reasons = [
-                f"its best word, {tokens.words[head]!r}, scores {score:.2g}, {verdict} the "
-                f"{floor:.2g} that a candidate needs",
-                *(scorer_in_words(name, by[row, column]) for name, by in scores.by_scorer.items()),
+                f"its best word, {tokens.words[head]!r}, scores {score:.4f}, {verdict} the "
+                f"{floor:.4f} that a candidate needs",
+                *(
+                    scorer_in_words(name, by.item(row, column))
+                    for name, by in scores.by_scorer.items()
+                ),
             ]
             if score >= floor:
                 reasons.insert(1, self._why_dropped(slot, tokens.starts[head]))
@@ -123,7 +116,7 @@ class Overlooked:
     def _why_dropped(self, slot: Slot, offset: int) -> str:
         nodes = concept_nodes(self.doc)
         if any(n.label == slot.label and n.start <= offset < n.end for n in nodes):
-            return "it was merged into another mention of the same value"
+            return f"no {slot.record} record stands near enough to take it"
         return 'an entry of the dictionary says "never" for it'
 
 

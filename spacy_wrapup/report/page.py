@@ -49,7 +49,7 @@ class Page:
     def save(self, path: str | Path, *, overwrite: bool = False) -> None:
         check_replaceable(Path(path), overwrite)
         with replacing(path) as temporary:
-            temporary.write_text(self.html, encoding="utf-8")
+            temporary.write_text(self.html, encoding="utf-8", errors="replace")
 
 
 def check_replaceable(path: Path, overwrite: bool) -> None:

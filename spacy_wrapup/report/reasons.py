@@ -46,8 +46,11 @@ class Reasons:
     def of_missed(self, slot: Slot, value: Value) -> dict[str, Any]:
         return self._why(self.inquiry.about_value(value, slot))
 
-    def of_missed_link(self, slot: Slot, far_end: Sequence[Place]) -> dict[str, Any]:
-        return self._why([e for e in self.inquiry.links_to(slot, far_end) if not e.reported])
+    def of_missed_link(
+        self, slot: Slot, far_end: Record, places: Sequence[Place]
+    ) -> dict[str, Any]:
+        links = self.inquiry.links_to(slot, places, [far_end.type])
+        return self._why([each for each in links if not each.reported])
 
     def _why(self, explanations: Sequence[Explanation]) -> dict[str, Any]:
         numbers = self._step_numbers

@@ -8,7 +8,7 @@ const causes = new Map((about.scores?.causes ?? []).map((cause) => [cause.name, 
 
 const SIGNS = { right: "✓", spurious: "✕", missed: "○" };
 // One for each record type, with neighbours far apart.
-const HUES = [255, 185, 345, 135, 220, 60, 100, 305, 160, 280];
+const HUES = [255, 185, 345, 135, 220, 280, 100, 315, 160, 60];
 
 function build(node, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
@@ -30,6 +30,7 @@ const el = (tag, attributes = {}, ...children) =>
 const svg = (tag, attributes = {}, ...children) =>
   build(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 
+const reveal = (node) => node?.scrollIntoView({ block: "nearest", container: "nearest" });
 const hueOf = (record) => HUES[types.get(record.type).place % HUES.length];
 const count = (number) => number.toLocaleString("en");
 const counted = (number, noun) => `${count(number)} ${noun}${number === 1 ? "" : "s"}`;

@@ -1,7 +1,7 @@
 // The pointer graph, in layers from the records that nothing points to downwards.
 
-const MOST_NODES = 40;
-const NODE = { width: 124, height: 40 };
+const MOST_NODES = 14;
+const NODE = { width: 130, height: 40 };
 const LANE = 70;
 const LINE = 12;
 const GAP = { x: 14, y: 46 };
@@ -160,18 +160,21 @@ function showGraph(doc, chosenRecord, chosenValue, choose) {
     node.classList.toggle("chosen", doc.records[number] === chosenRecord);
     return node;
   });
+  const hasLoop = edges.some((edge) => edge.from === edge.to);
   const head = { id: "arrow", viewBox: "0 0 8 8", refX: 8, refY: 4, orient: "auto-start-reverse" };
   const size = { markerUnits: "userSpaceOnUse", markerWidth: 7, markerHeight: 7 };
   const picture = svg(
     "svg",
-    { viewBox: `${-width / 2 - 20} -3 ${width + 40} ${height + 36}`, width: width + 40, role: "img" },
+    { viewBox: `${-width / 2 - 20} -3 ${width + 40} ${height + (hasLoop ? 40 : 12)}`, width: width + 40, role: "img" },
     svg("title", {}, "The links that the records above hold"),
     svg("marker", { ...head, ...size }, svg("path", { d: "M0 0 8 4 0 8z" })),
     drawn.map((each) => each.line),
     labels,
     nodes,
   );
-  picture.style.minWidth = `${0.75 * width}px`;
-  const note = isPart && el("span", { class: "quiet" }, "round the chosen record");
-  fill(byId("graph"), el("h2", {}, "Links", note), el("div", {}, picture));
+  picture.style.setProperty("--width", width);
+  picture.style.setProperty("--height", height);
+  const note = isPart && el("span", { class: "quiet" }, "only those near the chosen record");
+  fill(byId("graph"), el("h2", {}, "Links", note), picture);
+  reveal(picture.querySelector(".node.chosen") ?? nodes[0]);
 }

@@ -43,7 +43,7 @@ function openDocument(place) {
   list.querySelector("[aria-selected=true]")?.setAttribute("aria-selected", false);
   const chosen = list.children[state.place];
   chosen.setAttribute("aria-selected", true);
-  chosen.scrollIntoView({ block: "nearest" });
+  reveal(chosen);
   list.setAttribute("aria-activedescendant", chosen.id);
   lightText = showText(doc, choose);
   lightRecords = showRecords(doc, choose);

@@ -6,6 +6,12 @@ const STATUSES = {
   missed: "Missed",
 };
 
+// A contribution's weight stands in a column of its own.
+function reasonView(reason) {
+  const [, side, fact = reason, weight] = /^(for|against): (.*) \(([+-][\d.]+)\)$/s.exec(reason) ?? [];
+  return el("li", {}, el("span", { class: `weight ${side ?? ""}`, title: side }, weight), el("span", {}, fact));
+}
+
 function stepView(step, open) {
   return el(
     "details",
@@ -17,7 +23,7 @@ function stepView(step, open) {
       el("span", {}, step.question),
       el("span", { class: `verdict ${step.accepted ? "" : "refused"}` }, `${step.verdict} ${step.score.toFixed(2)}`),
     ),
-    el("ul", {}, step.reasons.map((reason) => el("li", {}, reason))),
+    el("ul", {}, step.reasons.map(reasonView)),
   );
 }
 
@@ -43,7 +49,7 @@ function decisions(doc, value) {
   const isOwn = value.status !== "missed" && !value.foreign;
   return [
     value.foreign && quiet("The model does not give this value here. It was corrected, or made with another model or threshold."),
-    value.why?.length === 0 && quiet("No such link was passed over: one of its two records was not built, or they stand too far apart."),
+    value.why?.length === 0 && quiet("No link to that record was passed over. One of the two records was not built, or they stand too far apart."),
     (value.why ?? []).map((candidate, place) => candidateView(doc, candidate, isOwn, place === 0)),
   ];
 }

@@ -66,8 +66,7 @@ function showRecords(doc, choose) {
     !doc.unread && !doc.records.length && quiet("Nothing to report."),
     cards,
     more,
-  );
-  byId("results").scrollTop = 0;
+  ).scrollTop = 0;
 
   return (chosen, passes) => {
     while (chosen && !buttons.has(chosen)) addCards();
@@ -75,6 +74,7 @@ function showRecords(doc, choose) {
       button.setAttribute("aria-pressed", value === chosen);
       button.classList.toggle("dim", !passes(record, value));
     }
+    reveal(buttons.get(chosen)?.button);
     return buttons.get(chosen)?.button;
   };
 }

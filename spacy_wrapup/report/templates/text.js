@@ -60,7 +60,7 @@ function showText(doc, choose) {
       mark.classList.toggle("dim", !covering.some((each) => passes(each.record, each.value)));
       if (lit) first ??= mark;
     }
-    first?.scrollIntoView({ block: "nearest" });
+    reveal(first);
   };
 }
 
