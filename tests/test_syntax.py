@@ -49,6 +49,20 @@ def test_a_triple_has_its_phrases_and_prepositional_arguments(md):
     assert (elected.object.text, elected.complement.text) == ("Lee", "chairman")
 
 
+def test_a_passive_that_is_parsed_as_an_adjective_is_still_a_passive(sm):
+    words = ["Mines", "were", "not", "closed"]
+    doc = Doc(
+        sm.vocab,
+        words,
+        heads=[1, 1, 1, 1],
+        deps=["nsubj", "ROOT", "neg", "acomp"],
+        pos=["NOUN", "AUX", "PART", "ADJ"],
+        tags=["NNS", "VBD", "RB", "JJ"],
+        lemmas=["mine", "be", "not", "closed"],
+    )
+    assert repr(with_clauses(doc)._.svo) == "[(None, not close, Mines)]"
+
+
 def test_triples_outlive_merged_tokens(md):
     doc = with_clauses(md("Ann Marie Lee sold the mill."))
     with doc.retokenize() as retokenizer:

@@ -24,6 +24,8 @@ class Frame:
     negated: bool = False
     infinitive: bool = False
     has_auxiliary: bool = False
+    # The parser gave it a clause, but it only helps another verb.
+    is_auxiliary: bool = False
     subjects: list[int] = field(default_factory=list)
     objects: list[int] = field(default_factory=list)
     agents: list[int] = field(default_factory=list)

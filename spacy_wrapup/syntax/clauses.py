@@ -30,6 +30,8 @@ def clauses(tokens: Tokens) -> list[Clause]:
     """One item for each verb, subject and object, in the order of the verbs."""
     found = []
     for frame in frames(tokens).values():
+        if frame.is_auxiliary:
+            continue
         subjects, objects, recipients = _roles(frame)
         prepositions = (*frame.prepositions, *(("to", word) for word in recipients))
         complement = frame.complements[0] if frame.complements else None

@@ -17,12 +17,32 @@ def repair(tokens: Tokens, found: dict[int, Frame]) -> dict[int, Frame]:
             repaired |= _verb_series(tokens, word, found)
         elif dep == "ROOT" and word not in found:
             repaired |= _main_verb(tokens, word, found) or _verb_inside_phrase(tokens, word)
+        elif dep == "acomp" and tokens.lemmas[tokens.heads[word]] == "be":
+            repaired |= _passive_as_adjective(tokens, word, found)
         elif dep == "dobj" and tokens.heads[word] not in found:
             # Only a verb has an object.
             verb = tokens.heads[word]
             if verb < word and verb not in repaired and _may_be_verb(tokens, verb):
                 repaired[verb] = own_frame(tokens, verb)
     return repaired
+
+
+def _passive_as_adjective(tokens: Tokens, word: int, found: dict[int, Frame]) -> dict[int, Frame]:
+    """In "The mine was closed" the clause is that of "close", and "be" has none of its own."""
+    form, copula = tokens.lower[word], found.get(tokens.heads[word])
+    stems = [form[:-1], form[:-2]] if form.endswith("ed") else []
+    lemma = next((stem for stem in stems if hypernyms(stem, "v")), None)
+    # "very pleased" is an adjective after all.
+    if lemma is None or copula is None or tokens.deps[word - 1] == "advmod":
+        return {}
+    if not copula.subjects or tokens.deps[copula.verb] not in ("ROOT", "ccomp"):
+        return {}
+    frame = own_frame(tokens, word)
+    frame.predicate, frame.passive, frame.negated = lemma, True, copula.negated
+    frame.subjects = copula.subjects
+    frame.prepositions += copula.prepositions
+    copula.is_auxiliary = True
+    return {word: frame}
 
 
 def _may_be_verb(tokens: Tokens, word: int) -> bool:
