@@ -1,1 +1,69 @@
 """Rankers and word similarities for `configs/`. spaCy loads this often, so it imports late."""
+
+from importlib import import_module
+from typing import Any
+
+from spacy.util import registry
+
+
+def _wordnet(measure: str, cap: float, weigh_senses: bool) -> Any:
+    similarity = import_module("spacy_wrapup.patterns.similarity")
+    return similarity.WordNetSimilarity(getattr(similarity, measure), cap, weigh_senses)
+
+
+@registry.misc("wrapup.JiangConrath.v1")
+def make_jiang_conrath(cap: float = 1.0, weigh_senses: bool = False) -> Any:
+    return _wordnet("jiang_conrath", cap, weigh_senses)
+
+
+@registry.misc("wrapup.Lin.v1")
+def make_lin(weigh_senses: bool = False) -> Any:
+    return _wordnet("lin", 1.0, weigh_senses)
+
+
+@registry.misc("wrapup.Resnik.v1")
+def make_resnik(cap: float = 12.5, weigh_senses: bool = False) -> Any:
+    """The default cap is just above the table's greatest information content."""
+    return _wordnet("resnik", cap, weigh_senses)
+
+
+@registry.misc("wrapup.WordVectors.v1")
+def make_word_vectors() -> Any:
+    from spacy_wrapup.patterns.similarity import vector_similarity
+
+    return vector_similarity
+
+
+@registry.misc("wrapup.AnchoredRanker.v1")
+def make_anchored_ranker(similarity: Any, threshold: float) -> Any:
+    from spacy_wrapup.patterns.anchored import AnchoredRanker
+
+    return AnchoredRanker(similarity, threshold)
+
+
+@registry.misc("wrapup.SemanticRanker.v1")
+def make_semantic_ranker(similarity: Any, best: int, within: float) -> Any:
+    from spacy_wrapup.patterns.rankers import SemanticRanker
+
+    return SemanticRanker(best, within, similarity)
+
+
+@registry.misc("wrapup.DocumentRanker.v1")
+def make_document_ranker(best: int, within: float) -> Any:
+    from spacy_wrapup.patterns.rankers import DocumentRanker
+
+    return DocumentRanker(best, within)
+
+
+@registry.misc("wrapup.PatternLearner.v1")
+def make_pattern_learner(
+    ranker: Any,
+    iterations: int,
+    alpha: int,
+    beta: float,
+    word_model: bool,
+    share: float | None = None,
+) -> Any:
+    from spacy_wrapup.patterns.learning import PatternLearner
+
+    return PatternLearner(ranker, iterations, alpha, beta, word_model, share)

@@ -1,0 +1,176 @@
+"""`wrapup_patterns`: matches of written or learned SVO patterns, and the relevance that follows."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import srsly
+from spacy.language import Language
+from spacy.tokens import Doc, Span
+
+from spacy_wrapup.components.stateful import Stateful
+from spacy_wrapup.errors import WrapupError
+from spacy_wrapup.formats.texts import decode
+from spacy_wrapup.model import stored
+from spacy_wrapup.patterns.classes import Classes, read_classes
+from spacy_wrapup.patterns.corpus import common_words
+from spacy_wrapup.patterns.language import needs_spacy_wordnet, parse_pattern
+from spacy_wrapup.patterns.matching import document_relevance, find_matches
+from spacy_wrapup.patterns.pattern_file import (
+    Entry,
+    distinct,
+    format_entries,
+    parse_entries,
+    read_entries,
+)
+from spacy_wrapup.patterns.spacy_wordnet import wordnet_classes
+from spacy_wrapup.patterns.triples import Triple, find_triples
+from spacy_wrapup.patterns.word_model import WordModel
+from spacy_wrapup.syntax.tokens import Tokens
+
+PATTERN_FILE = "patterns.txt"
+
+
+@dataclass(frozen=True)
+class PatternMatch:
+    pattern: str
+    span: Span
+    # What the arguments stand for: Acme for "it" in "Acme said it bought".
+    subject: Span | None
+    object: Span | None
+    negated: bool
+    confidence: float
+
+    @property
+    def start(self) -> int:
+        return self.span.start_char
+
+    @property
+    def end(self) -> int:
+        return self.span.end_char
+
+
+class PatternMatcher(Stateful):
+    def __init__(self, nlp: Language, name: str) -> None:
+        self.name = name
+        self.use([], read_classes())
+        Span.set_extension("pattern_relevance", getter=span_relevance, force=True)
+
+    def initialize(
+        self,
+        get_examples: Callable[[], Iterable[Any]] | None = None,
+        *,
+        nlp: Language | None = None,
+        patterns: Any = None,
+        classes: Any = None,
+    ) -> None:
+        """`patterns` are lines of a pattern file, or its path; `classes` is the path of a file."""
+        if isinstance(patterns, str | Path):
+            entries = read_entries(Path(patterns))
+        else:
+            entries = self.entries if patterns is None else _parse_lines(patterns)
+        known = self.classes if classes is None else read_classes(Path(classes))
+        self.use(entries, known, self.word_model if patterns is None else None)
+
+    def add_patterns(self, patterns: Iterable[str]) -> None:
+        self.use(distinct([*self.entries, *_parse_lines(patterns)]), self.classes, self.word_model)
+
+    def use(self, entries: list[Entry], classes: Classes, words: WordModel | None = None) -> None:
+        self.entries: list[Entry] = entries
+        self.classes: Classes = classes
+        self.word_model: WordModel | None = words
+        self._confidences = {e.pattern: e.confidence for e in entries if not e.rejected}
+        used = (name for pattern in self._confidences for name in pattern)
+        self._wordnet_classes = frozenset(filter(needs_spacy_wordnet, used))
+
+    def triples(self, doc: Doc) -> list[Triple]:
+        if stored.SVO not in doc.user_data:
+            raise WrapupError(
+                f"{self.name} needs clauses. Add wrapup_svo to the pipeline before it."
+            )
+        more = wordnet_classes(doc, self._wordnet_classes)
+        return find_triples(Tokens.of(doc), self.classes, more)
+
+    def __call__(self, doc: Doc) -> Doc:
+        triples, tokens = self.triples(doc), Tokens.of(doc)
+        if not self.entries:
+            raise WrapupError(
+                f"{self.name} has no patterns yet. Learn some with `wrapup bootstrap`, or call "
+                "this component's add_patterns([...])."
+            )
+        matches = find_matches(tokens, triples, self._confidences)
+        words = self.word_model
+        by_words = words.probability(common_words(tokens, 0, len(tokens))) if words else None
+        best = max((match["confidence"] for match in matches), default=None)
+        score = round(document_relevance(by_words, best), 4)
+        doc.user_data[stored.MATCHES] = matches
+        doc.user_data[stored.RELEVANCE] = {"relevant": score >= 0.5, "relevance": score}
+        return doc
+
+    def files(self) -> dict[str, bytes]:
+        state = {
+            "classes": self.classes.definitions,
+            "word_model": self.word_model and vars(self.word_model),
+            # To tell later what the user changed in the pattern file.
+            "saved": {str(e.pattern): _editable(e) for e in self.entries if not e.rejected},
+        }
+        return {
+            PATTERN_FILE: format_entries(self.entries).encode(),
+            "state.json": srsly.json_dumps(state).encode(),
+        }
+
+    def restore(self, files: dict[str, bytes]) -> None:
+        state = srsly.json_loads(files["state.json"])
+        saved = {parse_pattern(text): fields for text, fields in state["saved"].items()}
+        entries = [
+            entry if saved.pop(entry.pattern, None) == _editable(entry) else _as_written(entry)
+            for entry in parse_entries(decode(files[PATTERN_FILE], PATTERN_FILE), PATTERN_FILE)
+        ]
+        deleted = [Entry(pattern, rejected=True, place=PATTERN_FILE) for pattern in saved]
+        words = state["word_model"]
+        self.use(entries + deleted, Classes(state["classes"]), words and WordModel(**words))
+
+
+def _parse_lines(lines: Iterable[str]) -> list[Entry]:
+    return parse_entries(lines if isinstance(lines, str) else "\n".join(lines), "The patterns")
+
+
+def _editable(entry: Entry) -> list[Any]:
+    return [entry.slots, round(entry.score, 3)]
+
+
+def _as_written(entry: Entry) -> Entry:
+    """A line that the user added or changed is theirs, whatever it was copied from."""
+    return entry if entry.rejected else replace(entry, iteration=None, seed=None)
+
+
+def pattern_matches(doc: Doc) -> list[PatternMatch]:
+    """The getter of `doc._.pattern_matches`."""
+
+    def span(place: Any) -> Any:
+        return place and doc.char_span(place[0], place[1], alignment_mode="expand")
+
+    return [
+        PatternMatch(
+            match["pattern"],
+            span((match["start"], match["end"])),
+            span(match["subject"]),
+            span(match["object"]),
+            match["negated"],
+            match["confidence"],
+        )
+        for match in doc.user_data.get(stored.MATCHES, ())
+    ]
+
+
+def relevance(doc: Doc) -> float | None:
+    """The getter of `doc._.relevance`."""
+    return doc.user_data.get(stored.RELEVANCE, {}).get("relevance")
+
+
+def span_relevance(span: Span) -> float:
+    """The getter of `span._.pattern_relevance`: the best match's confidence, or 0 with none."""
+    matches = span.doc.user_data.get(stored.MATCHES, ())
+    inside = (m for m in matches if span.start_char <= m["verb"] < span.end_char)
+    return max((match["confidence"] for match in inside), default=0.0)

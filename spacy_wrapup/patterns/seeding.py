@@ -1,0 +1,77 @@
+"""Help with seeds: deriving them from example sentences, and saying why one matches nothing."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from difflib import get_close_matches
+
+import numpy as np
+
+from spacy_wrapup.model.names import choices
+from spacy_wrapup.patterns.corpus import Corpus
+from spacy_wrapup.patterns.language import ANY, Pattern, is_class, needs_spacy_wordnet
+from spacy_wrapup.patterns.learning import examples
+from spacy_wrapup.patterns.pattern_file import Entry
+from spacy_wrapup.patterns.similarity import Lexicon
+from spacy_wrapup.patterns.space import likeness
+from spacy_wrapup.patterns.triples import Triple, meant
+from spacy_wrapup.syntax.tokens import Tokens
+
+_NEAR_MISSES = 3
+_LEAST_LIKENESS = 0.15
+
+
+def derive_seed(tokens: Tokens, triples: Sequence[Triple], corpus: Corpus) -> Pattern | None:
+    """The pattern of a sentence's main event, a little more general if the corpus lacks it."""
+    # "Said" and "agreed" only lead up to the event.
+    leading = {tokens.heads[t.verb] for t in triples if tokens.deps[t.verb] in ("ccomp", "xcomp")}
+    side = ("relcl", "acl", "advcl")
+    main = min(
+        (triple for triple in triples if not triple.fillers.oblique),
+        key=lambda t: (t.verb in leading, tokens.deps[t.verb] in side, t.object is None),
+        default=None,
+    )
+    if main is None:
+        return None
+    subject, *other_subjects = _wordings(tokens, main.subject, main.fillers.subjects)
+    object_, *other_objects = _wordings(tokens, main.object, main.fillers.objects)
+    verb = main.fillers.verbs[0]
+    wordings = [
+        Pattern(subject, verb, object_),
+        *(Pattern(other, verb, object_) for other in other_subjects),
+        *(Pattern(subject, verb, other) for other in other_objects),
+    ]
+    return wordings[int(np.argmax(corpus.matches(wordings).sum(axis=0) > 0))]
+
+
+def _wordings(tokens: Tokens, word: int | None, fillers: tuple[str, ...]) -> Sequence[str]:
+    """A name or a pronoun would tie the seed to its example."""
+    if word is None or tokens.pos[meant(tokens, word)] not in ("PROPN", "PRON"):
+        return fillers
+    return [*filter(is_class, fillers), ANY]
+
+
+def idle_seeds(seeds: Sequence[Entry], corpus: Corpus, lexicon: Lexicon) -> Iterator[str]:
+    """A message for each seed that matches nothing, with the nearest patterns that do."""
+    counts = corpus.matches([seed.pattern for seed in seeds]).sum(axis=0)
+    idle = [seed for seed, count in zip(seeds, counts, strict=True) if not count]
+    if not idle:
+        return
+    found = Counter(clause.exact for sentence in corpus.sentences for clause in sentence.clauses)
+    patterns = [pattern for pattern, _ in found.most_common()]
+    verbs = sorted({pattern.verb for pattern in patterns})
+    classes = sorted({*lexicon.classes.definitions, *filter(is_class, corpus.fillers)})
+    for seed in idle:
+        lines = [f"{seed.place}: the seed {seed.pattern} matches nothing in the corpus."]
+        for name in seed.pattern.classes:
+            if name not in classes and not needs_spacy_wordnet(name):
+                lines.append(f"  Nothing has the class {name}. {choices(name, classes)}")
+        # A verb may be misspelt, or inflected.
+        spellings = [seed.pattern.verb, *get_close_matches(seed.pattern.verb, verbs, 1, 0.8)]
+        wordings = [seed.pattern._replace(verb=verb) for verb in spellings]
+        alike = likeness(patterns, wordings, lexicon).max(axis=0)
+        for near in np.argsort(-alike, kind="stable")[:_NEAR_MISSES].tolist():
+            if alike[near] >= _LEAST_LIKENESS:
+                pattern = patterns[near]
+                [example] = examples(corpus, pattern, 1)
+                lines.append(f"  Near miss, {found[pattern]:,} found: {pattern}, as in {example!r}")
+        yield "\n".join(lines)

@@ -1,0 +1,120 @@
+"""How alike two words are. One word is compared with a whole vocabulary at a time."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from math import cbrt
+from typing import Protocol
+
+import numpy as np
+from spacy.vocab import Vocab
+
+from spacy_wrapup.errors import WrapupError
+from spacy_wrapup.patterns.classes import Classes
+from spacy_wrapup.syntax.wordnet import hierarchy
+
+_WITHOUT_PREPOSITION = 0.7
+
+# From a word to its similarity with each word of a vocabulary, between 0 and 1.
+Rows = Callable[[str], np.ndarray]
+# From the information content of one sense, of many, and of their lowest common subsumers.
+Measure = Callable[[float, np.ndarray, np.ndarray], np.ndarray]
+
+
+@dataclass(frozen=True)
+class Lexicon:
+    """What lemmas and classes mean. A class means what its synsets do."""
+
+    classes: Classes
+    vocab: Vocab
+
+    def senses(self, filler: str, pos: str) -> dict[int, float]:
+        """Each synset, with how common it is beside the commonest: from 0 to 1."""
+        table = hierarchy(pos)
+        if names := self.classes.synsets(filler):
+            return {synset: 1.0 for synset in map(table.synset, names) if synset is not None}
+        counts, scale = table.senses(filler), 1.0
+        if not counts:
+            # WordNet has "blow up", but not "merge with".
+            counts, scale = table.senses(filler.partition(" ")[0]), _WITHOUT_PREPOSITION
+        most = max(counts.values(), default=0)
+        return {synset: scale * cbrt((n + 1) / (most + 1)) for synset, n in counts.items()}
+
+    def vector(self, filler: str) -> np.ndarray:
+        """Of unit length, or zero for a word that has none."""
+        words = [name.split(".")[0] for name in self.classes.synsets(filler)] or filler.split()
+        vector = np.sum([np.asarray(self.vocab.get_vector(word)) for word in words], axis=0)
+        return vector / (np.linalg.norm(vector) or 1.0)
+
+
+class Similarity(Protocol):
+    def __call__(self, vocabulary: Sequence[str], pos: str, lexicon: Lexicon) -> Rows: ...
+
+
+def jiang_conrath(own: float, others: np.ndarray, shared: np.ndarray) -> np.ndarray:
+    """The inverse of the distance: infinite from a sense to itself, and 0 to the root."""
+    with np.errstate(divide="ignore"):
+        return np.where(own * others > 0, 1 / np.abs(own + others - 2 * shared), 0.0)
+
+
+def lin(own: float, others: np.ndarray, shared: np.ndarray) -> np.ndarray:
+    return 2 * shared / np.maximum(own + others, np.finfo(float).tiny)
+
+
+def resnik(own: float, others: np.ndarray, shared: np.ndarray) -> np.ndarray:
+    return shared
+
+
+@dataclass(frozen=True)
+class WordNetSimilarity:
+    """A measure over the closest pair of senses, cut off at `cap` and divided by it."""
+
+    measure: Measure
+    cap: float = 1.0
+    # Whether rare senses count for less, so that "acquire" is not taken for "grow".
+    weigh_senses: bool = False
+
+    def __call__(self, vocabulary: Sequence[str], pos: str, lexicon: Lexicon) -> Rows:
+        table = hierarchy(pos)
+        information = table.information
+        senses = [self._senses(word, pos, lexicon) for word in vocabulary]
+        owners = np.repeat(np.arange(len(vocabulary)), [len(found) for found in senses])
+        weights = np.array([weight for found in senses for weight in found.values()])
+        synsets, places = np.unique(_flat(senses), return_inverse=True)
+        chains = [table.ancestors(synset) for synset in synsets.tolist()]
+        ancestors = _flat(chains)
+        chain_starts = np.cumsum([0, *map(len, chains)])[:-1]
+
+        def row(word: str) -> np.ndarray:
+            closest = np.zeros(len(synsets))
+            for sense, weight in self._senses(word, pos, lexicon).items():
+                above = table.ancestors(sense)
+                subsuming = np.zeros(len(information))
+                subsuming[above] = information[above]
+                shared = np.maximum.reduceat(subsuming[ancestors], chain_starts)
+                values = self.measure(information[sense], information[synsets], shared)
+                closest = np.maximum(closest, weight * np.minimum(values / self.cap, 1.0))
+            best = np.zeros(len(vocabulary))
+            np.maximum.at(best, owners, closest[places] * weights)
+            return best
+
+        return row
+
+    def _senses(self, word: str, pos: str, lexicon: Lexicon) -> dict[int, float]:
+        senses = lexicon.senses(word, pos)
+        return senses if self.weigh_senses else dict.fromkeys(senses, 1.0)
+
+
+def vector_similarity(vocabulary: Sequence[str], pos: str, lexicon: Lexicon) -> Rows:
+    """The cosine of the base pipeline's word vectors, where it is positive."""
+    width = lexicon.vocab.vectors_length
+    if not width:
+        raise WrapupError(
+            "The config compares words by their vectors, and the base pipeline has none. "
+            "Use --base en_core_web_md, or a WordNet similarity."
+        )
+    vectors = np.array([lexicon.vector(word) for word in vocabulary]).reshape(-1, width)
+    return lambda word: np.clip(vectors @ lexicon.vector(word), 0.0, 1.0)
+
+
+def _flat(lists: Iterable[Iterable[int]]) -> np.ndarray:
+    return np.array([item for items in lists for item in items], dtype=np.intp)

@@ -1,0 +1,117 @@
+"""Clauses as patterns see them. Matching and learning both start here, so they cannot disagree."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache
+from itertools import product
+from typing import NamedTuple
+
+from spacy_wrapup.patterns.classes import Classes
+from spacy_wrapup.patterns.language import ANY, Pattern, is_class, is_lemma
+from spacy_wrapup.syntax.clauses import clauses
+from spacy_wrapup.syntax.phrases import phrase, wholes
+from spacy_wrapup.syntax.pronouns import antecedents
+from spacy_wrapup.syntax.tokens import Tokens
+
+# A long list of subjects is not multiplied by a long list of prepositional objects.
+_MOST_OBLIQUE_SUBJECTS = 5
+
+# From a word to further classes that it belongs to.
+MoreClasses = Callable[[int], Iterable[str]]
+
+
+class Fillers(NamedTuple):
+    """All that a pattern can say in each of its three places, the most exact first."""
+
+    subjects: tuple[str, ...]
+    verbs: tuple[str, ...]
+    objects: tuple[str, ...]
+    # Whether the object is that of a preposition, which is then part of the verb: "merge with".
+    oblique: bool
+    # Where the subject or the object is a name, its first word: enough to know it again.
+    names: tuple[str, str]
+
+    @property
+    def exact(self) -> Pattern:
+        """The paper's pattern for the clause: classes for names, and lemmas for other words."""
+        return Pattern(self.subjects[0], self.verbs[0], self.objects[0])
+
+    def patterns(self) -> Iterator[tuple[str, str, str]]:
+        """Every pattern that matches."""
+        return product(self.subjects, self.verbs, self.objects)
+
+    def fits(self, pattern: Pattern) -> bool:
+        return (
+            pattern.verb in self.verbs
+            and pattern.subject in self.subjects
+            and pattern.object in self.objects
+        )
+
+    def all(self) -> tuple[str, ...]:
+        return self.subjects + self.verbs + self.objects
+
+
+class Triple(NamedTuple):
+    fillers: Fillers
+    # Words, by their place in `Tokens`.
+    subject: int | None
+    verb: int
+    object: int | None
+    negated: bool
+
+
+def find_triples(
+    tokens: Tokens, classes: Classes, more: MoreClasses = lambda word: ()
+) -> list[Triple]:
+    """A triple for each clause, and one more for each of its verb's prepositions."""
+
+    @cache
+    def fillers(word: int) -> tuple[str, ...]:
+        nouns = antecedents(tokens).get(word, word), meant(tokens, word), word
+        names = (name for noun in nouns for name in (*_names(tokens, noun, classes), *more(noun)))
+        return (*dict.fromkeys(names), ANY)
+
+    triples = []
+    subjects_of: dict[int, list[int | None]] = defaultdict(list)
+    for subject, verb, object_, predicate, negated, _, prepositions, _ in clauses(tokens):
+        if not is_lemma(predicate):
+            continue
+        places = [((predicate, *dict.fromkeys(more(verb)), ANY), object_, False)]
+        if subject not in subjects_of[verb] and len(subjects_of[verb]) < _MOST_OBLIQUE_SUBJECTS:
+            subjects_of[verb].append(subject)
+            places += [
+                ((f"{predicate} {preposition}", ANY), noun, True)
+                for preposition, noun in prepositions
+                if is_lemma(preposition)
+            ]
+        subjects = (ANY,) if subject is None else fillers(subject)
+        for verbs, noun, oblique in places:
+            objects = ("", ANY) if noun is None else fillers(noun)
+            names = _name(tokens, subject), _name(tokens, noun)
+            every = Fillers(subjects, verbs, objects, oblique, names)
+            triples.append(Triple(every, subject, verb, noun, negated))
+    return triples
+
+
+def meant(tokens: Tokens, word: int) -> int:
+    """The noun that an argument is about: Acme for "it", and for "20 percent of Acme"."""
+    word = next(iter(wholes(tokens, word)), word)
+    return antecedents(tokens).get(word, word)
+
+
+def _name(tokens: Tokens, word: int | None) -> str:
+    if word is None:
+        return ""
+    noun = meant(tokens, word)
+    names = (w for w in phrase(tokens, noun) if tokens.pos[w] == "PROPN")
+    return tokens.lower[next(names, noun)] if tokens.pos[noun] == "PROPN" else ""
+
+
+def _names(tokens: Tokens, word: int, classes: Classes) -> list[str]:
+    lemma, label = tokens.lemmas[word], tokens.ent_types[word]
+    named = [*filter(is_class, classes.of_entity(label))] if label else []
+    own = [lemma] if is_lemma(lemma) else []
+    if tokens.pos[word] == "PROPN":
+        return [*classes.of_word(lemma), *named, *own]
+    above = classes.of_noun(lemma) if tokens.pos[word] == "NOUN" else []
+    return [*named, *own, *classes.of_word(lemma), *above]

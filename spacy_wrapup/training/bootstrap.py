@@ -1,0 +1,182 @@
+"""From seeds and unlabelled texts to a pipeline that matches patterns and drafts records."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, cast
+
+import spacy
+from spacy.language import Language
+from spacy.tokens import Doc
+from spacy.util import minibatch
+from thinc.api import Config
+from threadpoolctl import threadpool_limits
+
+from spacy_wrapup.components.patterns import PATTERN_FILE, PatternMatcher
+from spacy_wrapup.errors import WrapupError
+from spacy_wrapup.model.schema import Schema
+from spacy_wrapup.patterns import spacy_wordnet
+from spacy_wrapup.patterns.bindings import bound_schema, concept_entries, with_slots_of
+from spacy_wrapup.patterns.classes import Classes
+from spacy_wrapup.patterns.corpus import Analysis, Corpus, analyse
+from spacy_wrapup.patterns.learning import Learned, PatternLearner
+from spacy_wrapup.patterns.pattern_file import Entry, read_small_text
+from spacy_wrapup.patterns.seeding import derive_seed, idle_seeds
+from spacy_wrapup.patterns.similarity import Lexicon
+from spacy_wrapup.syntax.tokens import Tokens
+from spacy_wrapup.training.assembly import CONFIGS, add_components
+from spacy_wrapup.training.parsing import parse
+
+MATCHER = "wrapup_patterns"
+# Within a saved pipeline.
+PATTERNS_PATH = f"{MATCHER}/{PATTERN_FILE}"
+_RECORD_COMPONENTS = ("wrapup_concepts", "wrapup_coref", "wrapup_discourse")
+# Parsed Docs are far larger than what is kept of them.
+_DOCS_AT_ONCE = 5000
+
+
+def load_learner(config: str | Path = "default", **settings: Any) -> PatternLearner:
+    """The learner of a config: one of ours by name, or a file."""
+    ours = CONFIGS / ("bootstrap.cfg" if config == "default" else f"bootstrap-{config}.cfg")
+    path = ours if ours.is_file() else Path(config)
+    if not path.is_file():
+        raise WrapupError(f"{config}: no such config. Give a file, default, semantic or documents.")
+    try:
+        block = Config().from_disk(path)["bootstrap"] | settings
+        learner = spacy.registry.resolve({"bootstrap": block})["bootstrap"]
+    except Exception as error:
+        raise WrapupError(f"{path}: cannot use its [bootstrap]. {error}") from None
+    if not isinstance(learner, PatternLearner):
+        raise WrapupError(f"{path}: its [bootstrap] must be wrapup.PatternLearner.v1.")
+    return learner
+
+
+def earlier_edits(nlp: Language, output: Path) -> list[Entry]:
+    """What the user added to, changed in or struck from the pattern file of an earlier run."""
+    if not (output / PATTERNS_PATH).is_file():
+        return []
+    entries = PatternMatcher(nlp, MATCHER).from_disk(output / MATCHER).entries
+    return [
+        replace(entry, place=f"{output / MATCHER}/{entry.place}")
+        for entry in entries
+        if entry.rejected or entry.iteration is None
+    ]
+
+
+@dataclass
+class Bootstrapper:
+    """Turns `nlp`, the base pipeline, into the bootstrapped one."""
+
+    nlp: Language
+    classes: Classes
+    cache: Path | None = None
+    n_process: int = 1
+    scheduler: str | None = None
+    notify: Callable[[str], None] = print
+
+    def __post_init__(self) -> None:
+        nlp = add_components(self.nlp)
+        self._remove(MATCHER, *_RECORD_COMPONENTS)
+        self.matcher = cast(PatternMatcher, nlp.add_pipe(MATCHER))
+        self.matcher.use([], self.classes)
+        self.lexicon = Lexicon(self.classes, nlp.vocab)
+
+    def run(
+        self,
+        learner: PatternLearner,
+        texts: Sequence[str],
+        seeds: Sequence[Entry],
+        *,
+        examples: Path | None = None,
+        edits: Sequence[Entry] = (),
+        schema: Schema | None = None,
+    ) -> Learned:
+        given = self._given(seeds, edits)
+        if schema := schema or bound_schema([entry for entry in given if not entry.rejected]):
+            given = [entry if entry.rejected else with_slots_of(schema, entry) for entry in given]
+        if examples is None:
+            _check_any_left(given)
+        self.matcher.use(given, self.classes)
+        # The order of a file must not change the result.
+        corpus = Corpus(self.analyse(sorted(texts)))
+        if examples is not None:
+            given = self._given([*self._derive(examples, corpus), *given], edits)
+            _check_any_left(given)
+        for message in idle_seeds([e for e in given if not e.rejected], corpus, self.lexicon):
+            self.notify(message)
+        # Nor must the number of cores.
+        with threadpool_limits(1):
+            learned = learner(corpus, given, self.lexicon)
+        self.install(learned, schema)
+        return learned
+
+    def analyse(self, texts: Sequence[str]) -> list[Analysis]:
+        docs = (doc for some in minibatch(texts, _DOCS_AT_ONCE) for doc in self._parse(some))
+        return [analyse(Tokens.of(doc), self.matcher.triples(doc)) for doc in docs]
+
+    def install(self, learned: Learned, schema: Schema | None) -> None:
+        self.matcher.use(learned.entries, self.classes, learned.topic and learned.topic.model)
+        self._remove(*_RECORD_COMPONENTS)
+        if schema:
+            concepts: Any
+            discourse: Any
+            concepts, _, discourse = map(self.nlp.add_pipe, _RECORD_COMPONENTS)
+            concepts.initialize(schema=schema, entries=concept_entries(learned.entries))
+            discourse.initialize(schema=schema)
+
+    def _given(self, seeds: Sequence[Entry], edits: Sequence[Entry]) -> list[Entry]:
+        """The seeds, with the user's later changes to the pattern file on top."""
+        given = {seed.pattern: replace(seed, iteration=0, seed=None) for seed in seeds}
+        for edit in edits:
+            if edit.rejected and edit.pattern in given and not given[edit.pattern].rejected:
+                self.notify(
+                    f"{edit.place}: the seed {edit.pattern} is struck out, so it is not used. "
+                    "Remove the - before it to use it again."
+                )
+            given[edit.pattern] = edit
+        return list(given.values())
+
+    def _derive(self, path: Path, corpus: Corpus) -> Iterator[Entry]:
+        numbered = enumerate(map(str.strip, read_small_text(path).splitlines()), 1)
+        lines = {number: line for number, line in numbered if line and not line.startswith("#")}
+        for number, doc in zip(lines, self._parse(list(lines.values())), strict=True):
+            place = f"{path}, line {number}"
+            pattern = derive_seed(Tokens.of(doc), self.matcher.triples(doc), corpus)
+            if pattern is None:
+                raise WrapupError(f"{place}: no verb was found. Write one whole sentence a line.")
+            self.notify(f"{place} gives the seed {pattern}.")
+            yield Entry(pattern, place=place)
+
+    def _parse(self, texts: Sequence[str]) -> Iterator[Doc]:
+        # What spacy-wordnet sets cannot be cached, so it runs afterwards.
+        later = [
+            name for name in self._named(*spacy_wordnet.FACTORIES) if name in self.nlp.pipe_names
+        ]
+        with self.nlp.select_pipes(disable=[MATCHER, *later]):
+            docs = parse(
+                self.nlp,
+                texts,
+                cache=self.cache,
+                n_process=self.n_process,
+                scheduler=self.scheduler,
+            )
+        for doc in docs:
+            for name in later:
+                self.nlp.get_pipe(name)(doc)
+            yield doc
+
+    def _remove(self, *factories: str) -> None:
+        for name in self._named(*factories):
+            self.nlp.remove_pipe(name)
+
+    def _named(self, *factories: str) -> list[str]:
+        nlp = self.nlp
+        return [n for n in nlp.component_names if nlp.get_pipe_meta(n).factory in factories]
+
+
+def _check_any_left(given: Sequence[Entry]) -> None:
+    if all(entry.rejected for entry in given):
+        raise WrapupError(
+            "There is no seed to start from. Give --seeds a file with lines such as "
+            "COMPANY+appoint+PERSON, or --examples a file with a sentence a line."
+        )
