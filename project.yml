@@ -41,6 +41,7 @@ workflows:
   muc4: [convert-flat, train-flat, evaluate-flat, convert-linked, train-linked, evaluate-linked]
   muc4-flat: [convert-flat, train-flat, evaluate-flat]
   muc4-linked: [convert-linked, train-linked, evaluate-linked]
+  patterns: [convert-flat, bootstrap, evaluate-patterns]
 
 commands:
   - name: train-demo
@@ -125,4 +126,27 @@ commands:
         output/muc4-linked/${vars.split}.jsonl corpus/muc4-linked/${vars.split}.jsonl
         --normalisation muc
     deps: [output/muc4-linked/model]
+    no_skip: true
+
+  - name: bootstrap
+    help: Learn patterns from eight seeds and MUC-4's texts, without their keys
+    script:
+      - >-
+        python -m spacy_wrapup bootstrap --seeds assets/seeds/terrorism.txt
+        --config configs/bootstrap.cfg
+        --corpus corpus/muc4-flat/train.jsonl --corpus corpus/muc4-flat/${vars.split}.jsonl
+        --output output/patterns/model --cache output/patterns/.wrapup-cache
+    deps: [assets/seeds/terrorism.txt, configs/bootstrap.cfg, corpus/muc4-flat/train.jsonl]
+    outputs: [output/patterns/model]
+
+  - name: evaluate-patterns
+    help: Score document and sentence filtering at each iteration, for every configs/bootstrap*.cfg
+    script:
+      - >-
+        python -m benchmarks.patterns.filtering terrorism
+        --corpus corpus/muc4-flat/${vars.split}.jsonl
+        --supplement corpus/muc4-flat/train.jsonl --schema assets/muc4-flat/schema.yml
+        --output output/patterns --cache output/patterns/.wrapup-cache
+    deps: [assets/seeds/terrorism.txt, corpus/muc4-flat/train.jsonl]
+    outputs: [output/patterns/terrorism.csv, output/patterns/terrorism.png]
     no_skip: true
