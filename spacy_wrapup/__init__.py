@@ -1,18 +1,17 @@
 """Turn documents into linked records with spaCy."""
 
-from typing import TYPE_CHECKING, Any
+from importlib import import_module
+from typing import Any
 
 from spacy_wrapup.errors import WrapupError
 
-if TYPE_CHECKING:
-    from spacy.tokens import Doc
+# spaCy imports this package for every pipeline, so these are imported on first use.
+_MODULES = {"to_line": "components.line", "explain": "report.inquiry", "render": "report.page"}
 
-__all__ = ["WrapupError", "to_line"]
+__all__ = ["WrapupError", "explain", "render", "to_line"]
 
 
-def to_line(doc: "Doc", *, id: str | None = None) -> dict[str, Any]:
-    """The Doc's line of JSON Lines output, as a dict."""
-    from spacy_wrapup.components.line import to_document
-
-    line = to_document(doc).to_dict()
-    return line if id is None else {**line, "id": id}
+def __getattr__(name: str) -> Any:
+    if name not in _MODULES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)

@@ -1,5 +1,7 @@
 """From an annotated Doc to its output line."""
 
+from typing import Any
+
 from spacy.tokens import Doc
 
 from spacy_wrapup.model import stored
@@ -28,3 +30,9 @@ def to_document(doc: Doc) -> Document:
             ],
         }
     return document
+
+
+def to_line(doc: Doc, *, id: str | None = None) -> dict[str, Any]:
+    """The Doc's line of JSON Lines output, as a dict."""
+    line = to_document(doc).to_dict()
+    return line if id is None else {**line, "id": id}

@@ -103,6 +103,7 @@ class Scorers:
             "right edge": right,
             "sentence": scores.sentences[sentences, columns],
             "document": scores.document[columns],
+            "relevance": np.full(len(rows), scores.document[-1]),
         }
         for column, cue in enumerate(labels.names[first_cue:], first_cue):
             named[cue] = scores.heads[rows, column]
@@ -140,7 +141,7 @@ class Scorers:
                     for model in (self.sentence, self.document)
                 )
                 cue = first + int(np.argmax(weights))
-                own = _rounded(np.array([chances[sentence], overall]))
+                own = _rounded(np.array([chances[sentence], overall, scores.document[-1]]))
                 nodes.append(
                     reading.node(
                         slot,
@@ -149,7 +150,7 @@ class Scorers:
                         round((own[0] + own[1]) / 2, 4),
                         value=value,
                         found_by=(f"cue-{tokens.lemmas[cue]}",),
-                        scores={"sentence": own[0], "document": own[1]},
+                        scores=dict(zip(("sentence", "document", "relevance"), own, strict=True)),
                     )
                 )
         return nodes

@@ -51,7 +51,9 @@ class Targets:
         self.words = np.zeros((len(tokens), width), dtype=np.int8)
         self.words[:, first_cue:] = -1
         self.sentences = np.zeros((len(tokens.sentence_bounds) - 1, width), dtype=np.int8)
-        self.document = np.zeros((1, width), dtype=np.int8)
+        # With a last column for whether it has any record.
+        self.document = np.zeros((1, width + 1), dtype=np.int8)
+        self.document[0, -1] = bool(answers.records)
         # The right first and last words, for each head word and column.
         self.extents: dict[tuple[int, int], set[tuple[int, int]]] = {}
 

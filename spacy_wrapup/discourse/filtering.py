@@ -16,6 +16,7 @@ from spacy_wrapup.model.nodes import ConceptNode
 
 # Only fills this strong are merged into drafts. Weaker ones can be attached afterwards.
 _FOUNDING = 0.2
+_LONGEST_LIST = 12
 
 
 class Filter(Stage):
@@ -34,6 +35,7 @@ class Filter(Stage):
         # What the document as a whole has to offer.
         overall = sum(nodes[0].confidence for nodes in by_label.values()) + 0.0
         ranks = {id(node): n for nodes in by_label.values() for n, node in enumerate(nodes)}
+        company = _Company(story)
         questions = []
         for referent in story.referents:
             words = sorted({story.tokens.at(mention.head) for mention in referent.mentions})
@@ -58,6 +60,7 @@ class Filter(Stage):
                 }
                 for node in nodes:
                     features = {**shared, **group, **_describe(story, node, by_label)}
+                    features |= company.describe(node)
                     features["rank"] = rough(ranks[id(node)])
                     instance = Instance(intern(f"filter {label}"), features)
                     questions.append(Question(instance, (node, tuple(words))))
@@ -93,6 +96,39 @@ class Filter(Stage):
 
     def wording(self, about: tuple[ConceptNode, object]) -> str:
         return f"Is {about[0].value!r} a reliable {about[0].label}?"
+
+
+class _Company:
+    """The other nodes round a node: a value is likelier where more of a record is stated."""
+
+    def __init__(self, story: Story) -> None:
+        self.tokens = tokens = story.tokens
+        self._in_sentence: dict[int, dict[str, float]] = defaultdict(dict)
+        self._in_list: dict[tuple[int, str], list[ConceptNode]] = defaultdict(list)
+        for node in sorted(story.nodes, key=lambda node: -node.confidence):
+            word = tokens.at(node.head)
+            self._in_sentence[tokens.sentences[word]].setdefault(node.label, node.confidence)
+            self._in_list[self._first_of_list(word), node.label].append(node)
+
+    def _first_of_list(self, word: int) -> int:
+        for _ in range(_LONGEST_LIST):
+            if self.tokens.deps[word] not in ("conj", "appos"):
+                break
+            word = self.tokens.heads[word]
+        return word
+
+    def describe(self, node: ConceptNode) -> Features:
+        word = self.tokens.at(node.head)
+        sentence = self.tokens.sentences[word]
+        here = self._in_sentence[sentence]
+        listed = self._in_list[self._first_of_list(word), node.label]
+        beside = (self._in_sentence.get(sentence + step, {}).values() for step in (-1, 1))
+        return {
+            "best in sentence": here[node.label],
+            "other slots in sentence": sum(here.values()) - here[node.label],
+            "evidence in next sentences": sum(map(sum, beside)) + 0.0,
+            "best in its list": next((n.confidence for n in listed if n is not node), 0.0),
+        }
 
 
 def _source(node: ConceptNode) -> str:

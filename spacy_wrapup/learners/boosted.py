@@ -1,10 +1,11 @@
-"""The default learner: boosted trees that correct a cross-fitted linear scorer.
+"""The default learner: boosted trees over a cross-fitted linear scorer, blended with it.
 
-A stage's classifiers share one model, in which each has its own weights beside the common ones.
-So a classifier with few examples leans on the others.
+The linear scorer weighs the many rare words and patterns; the trees take its verdict on those as one
+more score. A stage's classifiers share one model, in which each has its own weights beside the
+common ones, so a classifier with few examples leans on the others.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from itertools import chain, repeat
@@ -12,6 +13,7 @@ from typing import Any
 
 import lightgbm
 import numpy as np
+from scipy.optimize import minimize
 from scipy.sparse import csr_matrix, hstack
 from scipy.special import expit
 
@@ -29,9 +31,11 @@ _STRENGTHS = (0.01, 0.04, 0.16, 0.64, 2.56)
 _PLENTY = 5_000
 _FEWEST_FOR_TREES = 20
 _MOST_REASONS = 8
+_PULL = 10
 _TREES = {
     "objective": "binary",
     "feature_fraction": 0.5,
+    "extra_trees": True,
     "lambda_l2": 10.0,
     "max_bin": 63,
     "deterministic": True,
@@ -49,27 +53,32 @@ class BoostedModel:
     # A row for each classifier and a last one for any other; the shared weights are added in.
     score_weights: np.ndarray
     trees: lightgbm.Booster | None
+    # What the log odds of the linear scorer and of the trees count for, and a bias.
+    blend: list[float]
     sets_thresholds = False
 
     def predict(self, instances: Sequence[Instance]) -> np.ndarray:
-        table = self.columns.table(instances)
-        log_odds = self._linear(instances, table)
+        table, items = self.columns.table(instances), self._item_sums(instances)
+        log_odds = self.blend[0] * (items + self._score_terms(table).sum(axis=1)) + self.blend[2]
         if self.trees is not None:
-            inputs = np.column_stack([table, log_odds]).astype(np.float32)
-            log_odds = log_odds + self.trees.predict(inputs, raw_score=True, num_threads=1)
+            inputs = _tree_inputs(table, items)
+            log_odds += self.blend[1] * self.trees.predict(inputs, raw_score=True, num_threads=1)
         return expit(log_odds)
 
     def explain(self, instance: Instance) -> list[Reason]:
         table = self.columns.table([instance])
-        parts: Counter[str] = Counter()
+        parts: dict[str, float] = defaultdict(float)
         for owner in (_SHARED, instance.classifier):
             weights = self.item_weights.get(owner, {})
-            parts.update({item[0]: weights.get(item, 0.0) for item in instance.features.items()})
-        parts.update(dict(zip(self.columns.scores, self._score_terms(table)[0], strict=True)))
+            for item in instance.features.items():
+                parts[item[0]] += self.blend[0] * weights.get(item, 0.0)
+        for name, term in zip(self.columns.scores, self._score_terms(table)[0], strict=True):
+            parts[name] += self.blend[0] * term
         if self.trees is not None:
-            inputs = np.column_stack([table, self._linear([instance], table)]).astype(np.float32)
-            added = np.ravel(self.trees.predict(inputs, pred_contrib=True, num_threads=1))
-            parts.update(dict(zip(self.columns.names[:-1], added, strict=False)))
+            inputs = _tree_inputs(table, self._item_sums([instance]))
+            terms = np.ravel(self.trees.predict(inputs, pred_contrib=True, num_threads=1))
+            for name, term in zip(self.columns.names[:-1], terms, strict=False):
+                parts[name] += self.blend[1] * term
         largest = sorted(parts.items(), key=lambda part: -abs(part[1]))[:_MOST_REASONS]
         return [
             Reason(name, instance.features.get(name), float(weight))
@@ -87,15 +96,16 @@ class BoostedModel:
             },
             "score_weights": self.score_weights.tolist(),
             "trees": self.trees and self.trees.model_to_string(),
+            "blend": self.blend,
         }
 
-    def _linear(self, instances: Sequence[Instance], table: np.ndarray) -> np.ndarray:
+    def _item_sums(self, instances: Sequence[Instance]) -> np.ndarray:
         shared, absent = self.item_weights[_SHARED], repeat(0.0)
         sums = []
         for classifier, features in instances:
             own, items = self.item_weights.get(classifier, {}), [_BIAS, *features.items()]
             sums.append(sum(map(shared.get, items, absent)) + sum(map(own.get, items, absent)))
-        return self._score_terms(table).sum(axis=1) + sums
+        return np.array(sums, dtype=float)
 
     def _score_terms(self, table: np.ndarray) -> np.ndarray:
         owners = np.where(np.isnan(table[:, -1]), -1, table[:, -1]).astype(int)
@@ -111,13 +121,18 @@ def from_dict(data: dict[str, Any]) -> BoostedModel:
         },
         np.array(data["score_weights"]),
         data["trees"] and lightgbm.Booster(model_str=data["trees"]),
+        data["blend"],
     )
+
+
+def _tree_inputs(table: np.ndarray, item_sums: np.ndarray) -> np.ndarray:
+    return np.column_stack([table, item_sums]).astype(np.float32)
 
 
 @dataclass
 class BoostedLearner:
-    learn_rate: float = 0.06
-    max_trees: int = 400
+    learn_rate: float = 0.1
+    trees: int = 150
 
     def fit(self, instances: Sequence[Instance], labels: np.ndarray, folds: np.ndarray) -> Fitted:
         known = labels >= 0
@@ -125,57 +140,59 @@ class BoostedLearner:
         columns = Columns.choose(taught)
         table = columns.table(instances)
         design = _Design(instances, taught, columns, table)
-        linear, weights, bias = _cross_fit_linear(design.rows, labels, folds)
-        trees, added = None, np.zeros(len(labels))
-        rarer_class = min((labels == 0).sum(), (labels == 1).sum())
-        if rarer_class >= _FEWEST_FOR_TREES and len(set(folds[known])) > 1:
-            inputs = np.column_stack([table, linear]).astype(np.float32)
-            trees, added = self._cross_fit_trees(inputs, labels, folds, columns)
-        model = BoostedModel(columns, *design.split(weights, bias), trees)
-        return Fitted(model, expit(linear + added))
+        fits = _cross_fit_linear(design.rows, labels, folds)
+        linear, items = np.zeros((2, len(labels)))
+        for fold in np.unique(folds):
+            rows, (weights, bias) = design.rows[folds == fold], fits[fold]
+            linear[folds == fold] = rows @ weights + bias
+            items[folds == fold] = rows @ (weights * design.is_item) + bias
+
+        trees, blend, scores = None, [1.0, 0.0, 0.0], linear
+        if min((labels == 0).sum(), (labels == 1).sum()) >= _FEWEST_FOR_TREES:
+            trees, grown = self._cross_fit_trees(_tree_inputs(table, items), labels, folds, columns)
+            both = np.column_stack([linear, grown])
+            blend = _blend(both[known], labels[known])
+            scores = both @ blend[:2] + blend[2]
+        return Fitted(
+            BoostedModel(columns, *design.split(*fits[NO_FOLD]), trees, blend), expit(scores)
+        )
 
     def _cross_fit_trees(
         self, inputs: np.ndarray, labels: np.ndarray, folds: np.ndarray, columns: Columns
     ) -> tuple[lightgbm.Booster, np.ndarray]:
-        known = labels >= 0
-        count = int(known.sum())
+        count = int((labels >= 0).sum())
         settings = {
             **_TREES,
-            "learning_rate": self.learn_rate * (2 if count > 100_000 else 1),
-            "num_leaves": int(np.clip(np.sqrt(count) / 8, 4, 48)),
-            "min_data_in_leaf": int(np.clip(count / 100, 8, 50)),
+            "learning_rate": self.learn_rate,
+            "num_leaves": int(np.clip(np.sqrt(count) / 8, 4, 64)),
+            "min_data_in_leaf": int(np.clip(count / 100, 8, 40)),
         }
-        numbers = len(columns.scores) + len(columns.others)
+        classes = list(range(len(columns.scores) + len(columns.others), len(columns.names)))
+        log_odds = np.zeros(len(labels))
 
-        def data(rows: np.ndarray) -> lightgbm.Dataset:
-            return lightgbm.Dataset(
-                inputs[rows],
-                labels[rows],
-                init_score=inputs[rows, -1],
-                categorical_feature=list(range(numbers, len(columns.names))),
-            )
+        def grow(left_out: int) -> lightgbm.Booster:
+            held_out = folds == left_out
+            use = (labels >= 0) & ~held_out
+            data = lightgbm.Dataset(inputs[use], labels[use], categorical_feature=classes)
+            trees = lightgbm.train(settings, data, self.trees)
+            if held_out.any():
+                log_odds[held_out] = trees.predict(inputs[held_out], raw_score=True, num_threads=1)
+            return trees
 
-        def grow(fold: int) -> lightgbm.Booster:
-            held_out = known & (folds == fold)
-            return lightgbm.train(
-                settings,
-                data(known & ~held_out),
-                self.max_trees,
-                valid_sets=[data(held_out)],
-                callbacks=[lightgbm.early_stopping(30, verbose=False)],
-                keep_training_booster=True,
-            )
+        return in_threads(grow, [NO_FOLD, *np.unique(folds).tolist()])[0], log_odds
 
-        numbered = np.unique(folds[known]).tolist()
-        boosters = dict(zip(numbered, in_threads(grow, numbered), strict=True))
-        rounds = max(1, round(np.mean([b.best_iteration for b in boosters.values()]).item()))
-        final = lightgbm.train(settings, data(known), rounds)
-        added = np.zeros(len(labels))
-        for fold in np.unique(folds):
-            added[folds == fold] = boosters.get(fold, final).predict(
-                inputs[folds == fold], num_iteration=rounds, raw_score=True, num_threads=1
-            )
-        return final, added
+
+def _blend(log_odds: np.ndarray, labels: np.ndarray) -> list[float]:
+    """Two weights and a bias for the least log loss, drawn a little towards a plain average."""
+    inputs = np.column_stack([log_odds, np.ones(len(labels))])
+    average = np.array([0.5, 0.5, 0.0])
+
+    def loss(blend: np.ndarray) -> tuple[float, np.ndarray]:
+        blended, drift = inputs @ blend, blend - average
+        total = (np.logaddexp(0, blended) - labels * blended).sum() + _PULL * drift @ drift
+        return total, (expit(blended) - labels) @ inputs + 2 * _PULL * drift
+
+    return minimize(loss, average, jac=True, bounds=[(0, 2), (0, 2), (-2, 2)]).x.tolist()
 
 
 class _Design:
@@ -217,6 +234,7 @@ class _Design:
         )
         own = csr_matrix((shared.data, places, shared.indptr), (len(instances), len(self.own)))
         self.rows = hstack([shared, own], "csr")
+        self.is_item = np.append(np.arange(self.width), self.own % self.width) < len(self.items)
 
     def split(self, weights: np.ndarray, bias: float) -> tuple[dict[str, Any], np.ndarray]:
         """Fitted weights in the form that the model keeps."""
@@ -236,34 +254,24 @@ class _Design:
 
 def _cross_fit_linear(
     rows: csr_matrix, labels: np.ndarray, folds: np.ndarray
-) -> tuple[np.ndarray, np.ndarray, float]:
-    """Out-of-fold log odds, and the final weights and bias."""
+) -> dict[int, tuple[np.ndarray, float]]:
+    """The weights and bias of the model that leaves out each fold, at the best strength."""
     known = labels >= 0
-    fits: dict[tuple[int, float], tuple[np.ndarray, float]] = {}
 
-    def fit(wanted: list[int], strength: float) -> None:
-        def without(fold: int) -> None:
-            use = known & (folds != fold)
-            fits[fold, strength] = fit_logistic(rows[use], labels[use], strength)
+    def fit(left_out: list[int], strength: float) -> dict[int, tuple[np.ndarray, float]]:
+        uses = [known & (folds != fold) for fold in left_out]
+        fits = in_threads(lambda use: fit_logistic(rows[use], labels[use], strength), uses)
+        return dict(zip(left_out, fits, strict=True))
 
-        in_threads(without, [fold for fold in wanted if (fold, strength) not in fits])
-
-    def log_odds(wanted: list[int], strength: float) -> np.ndarray:
-        fit(wanted, strength)
-        scores = np.zeros(len(labels))
-        for fold in wanted:
-            weights, bias = fits[fold, strength]
-            scores[folds == fold] = rows[folds == fold] @ weights + bias
-        return scores
-
-    every = np.unique(folds).tolist()
     trial = np.unique(folds[known]).tolist()[: 1 if known.sum() > _PLENTY else None]
-    best, least = _STRENGTHS[0], np.inf
+    best, least, best_fits = _STRENGTHS[0], np.inf, {}
     for strength in _STRENGTHS:
-        margins = (log_odds(trial, strength) * (2 * labels - 1))[known]
-        loss = np.logaddexp(0, -margins).sum()
+        fits, loss = fit(trial, strength), 0.0
+        for fold, (weights, bias) in fits.items():
+            use = known & (folds == fold)
+            loss += np.logaddexp(0, (rows[use] @ weights + bias) * (1 - 2 * labels[use])).sum()
         if loss > least:
             break
-        best, least = strength, loss
-    fit([*every, NO_FOLD], best)
-    return log_odds(every, best), *fits[NO_FOLD, best]
+        best, least, best_fits = strength, loss, fits
+    others = [fold for fold in [*np.unique(folds).tolist(), NO_FOLD] if fold not in trial]
+    return best_fits | fit(others, best)

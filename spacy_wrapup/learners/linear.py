@@ -8,8 +8,9 @@ import numpy as np
 from scipy.sparse import csr_matrix
 
 HASH_BITS = 21
-_FEWEST_NEGATIVES_KEPT = 30_000
+_FEWEST_NEGATIVES_KEPT = 20_000
 _NEGATIVES_PER_POSITIVE = 15
+_PRIOR_COUNT = 10
 
 
 def base_log_odds(labels: np.ndarray) -> float:
@@ -53,18 +54,26 @@ class HashedLinear:
 
     @classmethod
     def fit(
-        cls, rows: csr_matrix, labels: np.ndarray, strength: float, *, fewest: int = 2
+        cls, rows: csr_matrix, labels: np.ndarray, strength: float, emphasis: float = 0.0
     ) -> "HashedLinear":
-        """`labels` has a column a scorer, holding 1, 0, or -1 for rows that it should ignore."""
+        """`labels` has a column a scorer, holding 1, 0, or -1 for rows that it should ignore.
+
+        `strength` is the inverse of the L2 penalty. With `emphasis`, features that are telling on
+        their own are penalised less, as in the NBSVM of Wang and Manning (2012).
+        """
         counts = np.bincount(rows.indices[rows.data != 0], minlength=1 << HASH_BITS)
-        features = np.flatnonzero(counts >= fewest).astype(np.int32)
+        features = np.flatnonzero(counts > 1).astype(np.int32)
         weights = np.zeros((len(features) + 1, labels.shape[1]), dtype=np.float32)
         model = cls(features, weights, np.zeros(labels.shape[1], dtype=np.float32))
         rows = rows[:, features]
+        present = rows.sign().T
         for column, wanted in enumerate(labels.T):
+            scales = np.abs(_log_count_ratios(present, wanted)) ** emphasis
             chosen, share = _sample_negatives(wanted)
-            weights[1:, column], bias = fit_logistic(rows[chosen], wanted[chosen], strength)
-            model.bias[column] = bias + np.log(share)
+            scaled = rows[chosen]
+            scaled.data *= scales[scaled.indices]
+            fitted, bias = fit_logistic(scaled, wanted[chosen], strength)
+            weights[1:, column], model.bias[column] = fitted * scales, bias + np.log(share)
         return model
 
     @cached_property
@@ -80,6 +89,14 @@ class HashedLinear:
         shape = rows.shape[0], len(self.weights)
         known = csr_matrix((rows.data, self._row_of.take(rows.indices), rows.indptr), shape=shape)
         return known @ self.weights + self.bias
+
+
+def _log_count_ratios(present: csr_matrix, labels: np.ndarray) -> np.ndarray:
+    """How much likelier each feature is in a positive row than in a negative one."""
+    classes = np.column_stack([labels == 1, labels == 0]).astype(np.float32)
+    sizes = classes.sum(axis=0) + 1
+    rates = (present @ classes) / sizes + _PRIOR_COUNT / sizes.sum()
+    return np.log(rates[:, 0] / rates[:, 1])
 
 
 def _sample_negatives(labels: np.ndarray) -> tuple[np.ndarray, float]:

@@ -8,11 +8,12 @@ from scipy.special import expit
 
 from spacy_wrapup.learners.linear import base_log_odds
 
-_WIDTH = 192
-_BATCH = 128
-_EPOCHS = 5
-_FEWEST_STEPS = 400
-_LEARN_RATE = 0.002
+_WIDTH = 160
+_BATCH = 256
+_EPOCHS = 10
+_OTHERS_PER_POSITIVE = 5
+_FEWEST_STEPS = 200
+_LEARN_RATE = 0.003
 _DROPOUT = 0.3
 
 
@@ -44,11 +45,20 @@ class Network:
         for layer in (first, second):
             layer.ops = NumpyOps(use_blis=False)
             layer.initialize()
-        second.get_param("b")[:] = [base_log_odds(c[c >= 0]) for c in labels[rows].T]
+        # Each pass reads every row with a positive label, and a new sample of the many others.
+        is_positive = (labels[rows] == 1).any(axis=1)
+        positives, others = rows[is_positive], rows[~is_positive]
+        most = _OTHERS_PER_POSITIVE * len(positives) + _BATCH
 
-        size = min(_BATCH, len(rows))
-        steps = max(_FEWEST_STEPS, _EPOCHS * len(rows) // _BATCH) if size else 0
-        passes = [random.permutation(rows) for _ in range(steps * size // max(len(rows), 1) + 1)]
+        def one_pass() -> np.ndarray:
+            return random.permutation(np.append(positives, random.permutation(others)[:most]))
+
+        sample = one_pass()
+        sampled_odds = np.array([base_log_odds(c[c >= 0]) for c in labels[sample].T])
+        second.get_param("b")[:] = sampled_odds
+        size = min(_BATCH, len(sample))
+        steps = max(_FEWEST_STEPS, _EPOCHS * len(sample) // _BATCH) if size else 0
+        passes = [one_pass() for _ in range(steps * size // max(len(sample), 1) + 1)]
         for step, batch in enumerate(np.concatenate(passes)[: steps * size].reshape(steps, size)):
             optimizer.learn_rate = _LEARN_RATE * (1 - step / steps)
             hidden, first_backward = first(inputs[batch] * dropout((size, inputs.shape[1])), True)
@@ -59,6 +69,8 @@ class Network:
             first_backward(second_backward(error) * kept)
             first.finish_update(optimizer)
             second.finish_update(optimizer)
+        true_odds = np.array([base_log_odds(c[c >= 0]) for c in labels[rows].T])
+        second.get_param("b")[:] += true_odds - sampled_odds
         return cls(*(layer.get_param(name) for layer in (first, second) for name in "Wb"))
 
     def log_odds(self, inputs: np.ndarray) -> np.ndarray:

@@ -23,8 +23,14 @@ from spacy_wrapup.model.folding import fold
 from spacy_wrapup.model.nodes import ConceptNode
 from spacy_wrapup.progress import track
 
-# The inverse of the L2 penalty, for each linear scorer.
-_STRENGTH = {"words": 0.1, "patterns": 1.0, "edges": 0.1, "sentence": 4.0, "document": 8.0}
+# The strength and the emphasis of each linear scorer.
+_SETTINGS = {
+    "words": (0.1, 0.5),
+    "patterns": (1.0, 0.0),
+    "edges": (0.2, 0.25),
+    "sentence": (4.0, 0.5),
+    "document": (20.0, 1.0),
+}
 _LEAST_WEIGHT = 0.1
 _NODES_PER_VALUE = 5
 _FLOOR_BOUNDS = (0.005, 0.05)
@@ -129,7 +135,7 @@ class _Lessons:
     def fit(self, left_out: int) -> tuple[Scorers, Dictionary]:
         def linear(rows: _Rows, name: str) -> HashedLinear:
             use = rows.folds != left_out
-            return HashedLinear.fit(rows.features[use], rows.labels[use], _STRENGTH[name])
+            return HashedLinear.fit(rows.features[use], rows.labels[use], *_SETTINGS[name])
 
         open_slots = len(self.labels.slots)
         patterns = linear(
