@@ -41,12 +41,12 @@ def from_conda_forge(name: str) -> bool:
         package = f"spacy-model-{name}={series}"
         if subprocess.run([conda, "create", "-p", prefix, *options, package]).returncode:
             return False
-        # The package and its dist-info.
-        folders = list(prefix.glob(f"**/site-packages/{name}*"))
-        for folder in folders:
+        # In an environment with no Python, each client has its own place for the package.
+        [metadata] = prefix.glob(f"**/{name}-*.dist-info")
+        for folder in (metadata, metadata.with_name(name)):
             target = Path(sysconfig.get_path("purelib"), folder.name)
             shutil.copytree(folder, target, dirs_exist_ok=True)
-    return bool(folders)
+    return True
 
 
 def main(names: list[str]) -> None:
