@@ -190,9 +190,9 @@ def test_distribution_finds_what_meaning_cannot_unless_it_is_struck_out(struck, 
 def test_bindings_are_inherited_and_reversed_roles_turned_round():
     seed = "COMPANY+buy+COMPANY subject=deal.buyer object=deal.bought"
     stories = [
-        *[["COMPANY:acme+buy+COMPANY:beta", "COMPANY:beta+join+COMPANY:acme"]] * 3,
+        *[["COMPANY:acme+buy+COMPANY:beta", "COMPANY:beta+join+COMPANY:acme"]] * 4,
         # WordNet has these two for synonyms, but here the names say otherwise.
-        *[["COMPANY:acme+buy+COMPANY:beta", "COMPANY:beta+bribe+COMPANY:acme"]] * 9,
+        *[["COMPANY:acme+buy+COMPANY:beta", "COMPANY:beta+bribe+COMPANY:acme"]] * 13,
         *[["COMPANY:gamma+purchase+COMPANY:delta"], ["COMPANY:gamma+purchase+time"]] * 2,
         *[["COMPANY:gamma+praise+COMPANY:delta"]] * 2,
     ]

@@ -1,20 +1,23 @@
 """Which slots a pattern's arguments fill, and the concept-node definitions that follow."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import cache
+from math import sqrt
 from typing import Any
 
 from spacy_wrapup.errors import WrapupError
 from spacy_wrapup.model.names import choices, find_name
 from spacy_wrapup.model.schema import Schema
+from spacy_wrapup.patterns.classes import Classes
 from spacy_wrapup.patterns.corpus import Corpus
 from spacy_wrapup.patterns.language import ANY, ROLES, Pattern, is_class
 from spacy_wrapup.patterns.pattern_file import Entry
 
 # A seed whose verb has the same meaning counts as this many names.
-_SEED_VOTES = 3.0
-_FEWEST_VOTES = 1.5
+_SEED_VOTES = 6.0
+_FEWEST_VOTES = 3.0
 _MAJORITY = 2 / 3
 
 
@@ -51,53 +54,79 @@ class Roles:
     a verb whose roles are the reverse of its seed's is turned round, or left unbound.
     """
 
-    def __init__(self, corpus: Corpus, seeds: Sequence[Entry]) -> None:
-        self._corpus = corpus
+    def __init__(self, corpus: Corpus, seeds: Sequence[Entry], classes: Classes) -> None:
+        self._corpus, self._classes = corpus, classes
+        self._names = cache(self._find_names)
         self._known: dict[tuple[int, str], set[str]] = defaultdict(set)
         for seed in seeds:
             for role, label in seed.slots.items():
-                for name in self._names(seed.pattern, role):
+                for name in filter(None, self._names(seed.pattern, role)):
                     self._known[name].add(label)
+        # Else the slot that the seeds fill most often would win every verb.
+        counts = Counter(label for labels in self._known.values() for label in labels)
+        self._weights = {
+            label: sqrt(counts.total() / len(counts) / n) for label, n in counts.items()
+        }
 
     def of(self, pattern: Pattern, seed: Entry, verb_likeness: float) -> dict[str, str]:
         slots = {}
-        for role in ROLES if self._known or seed.slots else ():
-            votes: dict[str, float] = defaultdict(float)
-            for name in set(self._names(pattern, role)):
-                for label in self._known.get(name, ()):
-                    votes[label] += 1
-            if role in seed.slots and _same_sort(pattern, seed.pattern, role):
+        for role in ROLES if (self._known or seed.slots) and pattern.verb != ANY else ():
+            votes = self._votes(pattern, role)
+            if role in seed.slots and self._same_sort(pattern, seed.pattern, role):
                 votes[seed.slots[role]] += _SEED_VOTES * verb_likeness
             best = max(sorted(votes), key=votes.__getitem__, default=None)
             if best and votes[best] >= max(_FEWEST_VOTES, _MAJORITY * sum(votes.values())):
                 slots[role] = best
         return slots
 
-    def _names(self, pattern: Pattern, role: str) -> Iterator[tuple[int, str]]:
-        """The document and the name of each argument in this role that is a name."""
-        corpus = self._corpus
-        for sentence in corpus.matches([pattern]).indices.tolist():
-            for clause in corpus.sentences[sentence].clauses:
-                if clause.fits(pattern) and (name := clause.names[ROLES.index(role)]):
-                    yield int(corpus.documents[sentence]), name
+    def _votes(self, pattern: Pattern, role: str) -> dict[str, float]:
+        """None from an argument that is seldom a name: they would not speak for the rest."""
+        names = dict.fromkeys(filter(None, self._names(pattern, role)))
+        votes: dict[str, float] = defaultdict(float)
+        for name in names if self._named_share(pattern, role) >= 0.5 else ():
+            for label in self._known.get(name, ()):
+                votes[label] += self._weights[label]
+        return votes
+
+    def _named_share(self, pattern: Pattern, role: str) -> float:
+        named = [name is not None for name in self._names(pattern, role)]
+        return sum(named) / max(len(named), 1)
+
+    def _find_names(self, pattern: Pattern, role: str) -> list[tuple[int, str] | None]:
+        """For each match, the document and the name in this role, or None if it is no name."""
+        corpus, place = self._corpus, ROLES.index(role)
+        return [
+            (int(corpus.documents[sentence]), clause.names[place]) if clause.names[place] else None
+            for sentence in corpus.matches([pattern]).indices.tolist()
+            for clause in corpus.sentences[sentence].clauses
+            if clause.fits(pattern)
+        ]
+
+    def _same_sort(self, pattern: Pattern, seed: Pattern, role: str) -> bool:
+        """Whether the argument can be what the seed's is. A share is not a company."""
+        own, seeds = getattr(pattern, role), getattr(seed, role)
+        if role == "subject":
+            # What merges or explodes by itself is not what merges or explodes something else.
+            same_frame = bool(pattern.object) == bool(seed.object)
+        else:
+            same_frame = pattern.verb.partition(" ")[2] in ("", seed.verb.partition(" ")[2])
+        wider = (seeds, ANY, *self._classes.of_noun(seeds))
+        return (
+            same_frame
+            and (own in wider or (seeds == ANY and is_class(own)))
+            and self._named_share(pattern, role) >= self._named_share(seed, role) / 3
+        )
 
 
-def _same_sort(pattern: Pattern, seed: Pattern, role: str) -> bool:
-    """Whether the argument can be what the seed's is. A share is not the company that is bought."""
-    own, seeds = getattr(pattern, role), getattr(seed, role)
-    if role == "subject":
-        # What merges or explodes by itself is not what merges or explodes something else.
-        same_frame = bool(pattern.object) == bool(seed.object)
-    else:
-        same_frame = pattern.verb.partition(" ")[2] in ("", seed.verb.partition(" ")[2])
-    return bool(own) and same_frame and (own in (seeds, ANY) or (is_class(own) and seeds == ANY))
+def concept_entries(entries: Sequence[Entry], classes: Classes) -> Iterator[dict[str, Any]]:
+    """Entries for the dictionary of `wrapup_concepts`.
 
-
-def concept_entries(entries: Sequence[Entry]) -> list[dict[str, Any]]:
-    """Entries for the dictionary of `wrapup_concepts`."""
-    return [
-        {"slot": label, "svo": str(entry.pattern), "role": role, "confidence": entry.confidence}
-        for entry in entries
-        if not entry.rejected
-        for role, label in entry.slots.items()
-    ]
+    A learned pattern may be wider than its seed. It takes only the names that the seed would.
+    """
+    for entry in entries:
+        for role, label in entry.slots.items() if not entry.rejected else ():
+            fields = {"slot": label, "svo": str(entry.pattern), "role": role}
+            wide = entry.seed and getattr(entry.pattern, role) == ANY
+            labels = classes.entities(getattr(entry.seed, role)) if wide else ()
+            for condition in [{"entity": name} for name in labels] or [{}]:
+                yield {**fields, **condition, "confidence": entry.confidence}

@@ -39,6 +39,9 @@ class Classes:
         above = hypernyms(lemma, "n")
         return [name for synset in above for name in self._holders.get(("synsets", synset), [])]
 
+    def entities(self, name: str) -> Sequence[str]:
+        return self.definitions.get(name, {}).get("entities", ())
+
     def synsets(self, name: str) -> Sequence[str]:
         if name.startswith(SYNSET):
             return [name.removeprefix(SYNSET)]

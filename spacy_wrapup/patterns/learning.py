@@ -64,7 +64,7 @@ class PatternLearner:
         new = [entry.pattern for entry in learned]
         nearest = likeness(new, patterns, lexicon).argmax(axis=0)
         by_verb = likeness(new, [Pattern(ANY, seed.verb, ANY) for seed in patterns], lexicon)
-        roles = Roles(corpus, seeds)
+        roles = Roles(corpus, seeds, lexicon.classes)
         for entry, seed, alike in zip(learned, nearest, by_verb.T, strict=True):
             entry.seed = patterns[seed]
             entry.slots = roles.of(entry.pattern, seeds[seed], alike[seed])

@@ -121,7 +121,9 @@ class Bootstrapper:
             concepts: Any
             discourse: Any
             concepts, _, discourse = map(self.nlp.add_pipe, _RECORD_COMPONENTS)
-            concepts.initialize(schema=schema, entries=concept_entries(learned.entries))
+            concepts.initialize(
+                schema=schema, entries=concept_entries(learned.entries, self.classes)
+            )
             discourse.initialize(schema=schema)
 
     def _given(self, seeds: Sequence[Entry], edits: Sequence[Entry]) -> list[Entry]:
