@@ -1,8 +1,16 @@
 """What each scenario starts from. Seeds and keywords were fixed before any was scored."""
 
+import argparse
 from pathlib import Path
 
-SEEDS = Path(__file__).parents[2] / "assets" / "seeds"
+from benchmarks.corpora.sources import ASSETS
+from spacy_wrapup.components.loading import load_pipeline
+from spacy_wrapup.model.records import Document
+from spacy_wrapup.patterns.classes import read_classes
+from spacy_wrapup.patterns.pattern_file import Entry, read_entries
+from spacy_wrapup.training.bootstrap import Bootstrapper
+
+SEEDS = ASSETS / "seeds"
 
 # The keyword search: a text is relevant if one of its words begins with one of these.
 KEYWORDS = {
@@ -11,3 +19,28 @@ KEYWORDS = {
     "earnings": ("earning", "profit", "loss", "dividend", "revenue", "shr", "qtr"),
     "crude-oil": ("crude", "barrel", "bpd", "opec", "petroleum", "refiner", "oilfield"),
 }
+_REUTERS_TOPICS = {"acquisitions": "acq", "earnings": "earn", "crude-oil": "crude"}
+
+
+def seeds_of(scenario: str) -> list[Entry]:
+    return read_entries(SEEDS / f"{scenario}.txt")
+
+
+def is_relevant(document: Document, scenario: str) -> bool:
+    """By its Reuters topics, or by whether it has a record."""
+    if document.records is None:
+        return _REUTERS_TOPICS[scenario] in document.meta["topics"]
+    return bool(document.records)
+
+
+def make_parser(description: str | None) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        description=description, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("--base", default="en_core_web_md")
+    parser.add_argument("--cache", type=Path, default=Path(".wrapup-cache"))
+    return parser
+
+
+def make_bootstrapper(arguments: argparse.Namespace) -> Bootstrapper:
+    return Bootstrapper(load_pipeline(arguments.base), read_classes(), arguments.cache)

@@ -1,0 +1,1 @@
+"""Pattern learning: filtering scores, draft records and speed."""
