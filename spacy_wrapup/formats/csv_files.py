@@ -1,7 +1,6 @@
 """CSV files, as rows of strings."""
 
 import csv
-import io
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -11,32 +10,38 @@ from pathlib import Path
 from spacy_wrapup.errors import WrapupError
 from spacy_wrapup.formats.sheets import TITLE_ROWS, Cell, Row, Sheet
 from spacy_wrapup.formats.texts import decode
+from spacy_wrapup.formats.validation import check_length
 from spacy_wrapup.model import limits
 
 # A spreadsheet would run such a cell. An apostrophe in front keeps it text, and reading takes
 # that off again; so a cell that has its own apostrophes there needs one more.
 _FORMULA = re.compile(r"'*\s*[=+\-@]|'*[\t\r]")
+_LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 
 
 def read_csv(path: Path, encoding: str | None, rate: Callable[[list[Row]], tuple]) -> Sheet:
     """The separator is the one that gives the best header, as `rate` judges the first rows."""
-    stream = io.StringIO(decode(path.read_bytes(), path, encoding), newline="")
+    text = decode(path.read_bytes(), path, encoding)
     rows: list[Row] = []
     with _long_fields():
-        separator = max(",;\t", key=lambda s: rate(list(islice(_rows(stream, s), TITLE_ROWS))))
+        separator = max(",;\t", key=lambda s: rate(list(islice(_rows(text, s), TITLE_ROWS))))
         try:
-            rows.extend(_rows(stream, separator, strict=True))
+            rows.extend(_rows(text, separator, strict=True))
         except csv.Error as error:
+            place = f"{path}, row {len(rows) + 1}"
+            if "field limit" in str(error):
+                check_length(limits.LINE_BYTES, place)
             raise WrapupError(
-                f"{path}, row {len(rows) + 1}: a quotation mark is out of place ({error}). Put "
-                'the whole cell in quotes, and write each " inside it twice.'
+                f"{place}: a quotation mark is out of place ({error}). Put the whole cell in "
+                'quotes, and write each " inside it twice.'
             ) from None
     return Sheet(path.stem, str(path), rows)
 
 
-def _rows(stream: io.StringIO, separator: str, strict: bool = False) -> Iterator[Row]:
-    stream.seek(0)
-    reader = csv.reader(stream, delimiter=separator, skipinitialspace=True, strict=strict)
+def _rows(text: str, separator: str, strict: bool = False) -> Iterator[Row]:
+    # Not a StringIO, which would copy the text at four bytes a character.
+    lines = (match[0] for match in _LINE.finditer(text))
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
     try:
         for number, cells in enumerate(reader, 1):
             yield Row(number, [c[1:] if c[:1] == "'" and _FORMULA.match(c) else c for c in cells])
