@@ -187,6 +187,12 @@ def test_distribution_finds_what_meaning_cannot_unless_it_is_struck_out(struck, 
     assert {entry.pattern.verb for entry in learned.values()} == verbs
 
 
+def test_striking_a_verb_out_spares_the_other_verbs_of_its_sentences():
+    clauses = [*sentence("ceo+say").clauses, *sentence("ceo+quit").clauses]
+    corpus = Corpus([Analysis("", [Sentence(0, 0, [], clauses)])] * 2)
+    assert learn("semantic", corpus, "ceo+resign\n- *+say+*", beta=1.0).keys() == {"ceo+quit"}
+
+
 def test_bindings_are_inherited_and_reversed_roles_turned_round():
     seed = "COMPANY+buy+COMPANY subject=deal.buyer object=deal.bought"
     stories = [

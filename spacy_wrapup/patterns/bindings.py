@@ -95,12 +95,10 @@ class Roles:
     def _find_names(self, pattern: Pattern, role: str) -> list[tuple[int, str] | None]:
         """For each match, the document and the name in this role, or None if it is no name."""
         corpus, place = self._corpus, ROLES.index(role)
-        return [
-            (int(corpus.documents[sentence]), clause.names[place]) if clause.names[place] else None
-            for sentence in corpus.matches([pattern]).indices.tolist()
-            for clause in corpus.sentences[sentence].clauses
-            if clause.fits(pattern)
-        ]
+        clauses = corpus.clause_matches([pattern]).indices
+        documents = corpus.documents[corpus.homes[clauses]].tolist()
+        names = (corpus.clauses[clause].names[place] for clause in clauses)
+        return [pair if pair[1] else None for pair in zip(documents, names, strict=True)]
 
     def _same_sort(self, pattern: Pattern, seed: Pattern, role: str) -> bool:
         """Whether the argument can be what the seed's is. A share is not a company."""

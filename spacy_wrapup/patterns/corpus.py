@@ -45,23 +45,24 @@ def analyse(tokens: Tokens, triples: Iterable[Triple]) -> Analysis:
 
 
 class Corpus:
-    """Sentences are numbered through the whole corpus."""
+    """Sentences and clauses are numbered through the whole corpus."""
 
     def __init__(self, analyses: Sequence[Analysis]) -> None:
         self.texts = [analysis.text for analysis in analyses]
         self.sentences = [sentence for analysis in analyses for sentence in analysis.sentences]
         # The document that each sentence is in.
         self.documents = np.repeat(np.arange(len(analyses)), [len(a.sentences) for a in analyses])
-        self.exact_counts = Counter(
-            clause.exact for s in self.sentences for clause in s.clauses if not clause.oblique
+        self.clauses = [clause for sentence in self.sentences for clause in sentence.clauses]
+        # The sentence that each clause is in.
+        self.homes = np.repeat(
+            np.arange(len(self.sentences)), [len(s.clauses) for s in self.sentences]
         )
         # Each pattern that matches anywhere is one integer, made of its fillers' numbers.
-        self.fillers = sorted({f for s in self.sentences for c in s.clauses for f in c.all()})
+        self.fillers = sorted({filler for clause in self.clauses for filler in clause.all()})
         self._numbers = {filler: number for number, filler in enumerate(self.fillers)}
         codes, places = array("q"), array("q")
-        for place, sentence in enumerate(self.sentences):
-            for clause in sentence.clauses:
-                codes.extend(self._codes(clause.subjects, clause.verbs, clause.objects))
+        for place, clause in enumerate(self.clauses):
+            codes.extend(self._codes(clause.subjects, clause.verbs, clause.objects))
             places.extend([place] * (len(codes) - len(places)))
         order = np.argsort(codes, kind="stable")
         self._sorted_codes = np.asarray(codes)[order]
@@ -72,6 +73,14 @@ class Corpus:
 
     def matches(self, patterns: Sequence[Pattern]) -> sparse.csc_array:
         """Sentences by patterns: 1 where the pattern matches."""
+        clauses = self.clause_matches(patterns)
+        parts = clauses.data, self.homes[clauses.indices], clauses.indptr
+        found = sparse.csc_array(parts, shape=(len(self.sentences), len(patterns)))
+        found.sum_duplicates()
+        return found.sign()
+
+    def clause_matches(self, patterns: Sequence[Pattern]) -> sparse.csc_array:
+        """Clauses by patterns."""
         codes = [
             self._codes(*zip(pattern))[0] if all(e in self._numbers for e in pattern) else -1
             for pattern in patterns
@@ -80,10 +89,8 @@ class Corpus:
         counts = np.searchsorted(self._sorted_codes, codes, side="right") - firsts
         bounds = np.append(0, np.cumsum(counts))
         rows = self._places[np.repeat(firsts - bounds[:-1], counts) + np.arange(bounds[-1])]
-        shape = len(self.sentences), len(patterns)
-        found = sparse.csc_array((np.ones(len(rows)), rows, bounds), shape=shape)
-        found.sum_duplicates()
-        return found.sign()
+        shape = len(self.clauses), len(patterns)
+        return sparse.csc_array((np.ones(len(rows)), rows, bounds), shape=shape)
 
     def by_document(self, sentence_rows: sparse.sparray) -> sparse.csr_array:
         """Each document's sum of its sentences' rows."""
@@ -93,7 +100,8 @@ class Corpus:
 
     def exact_patterns(self, minimum: int) -> list[Pattern]:
         """The paper's candidates: one for each clause, if it has at least so many."""
-        return sorted(pattern for pattern, count in self.exact_counts.items() if count >= minimum)
+        counts = Counter(clause.exact for clause in self.clauses if not clause.oblique)
+        return sorted(pattern for pattern, count in counts.items() if count >= minimum)
 
     def general_patterns(self, minimum: int, classes: Container[str]) -> list[Pattern]:
         """Patterns with classes and wildcards too, that match at least so many clauses.
@@ -102,10 +110,9 @@ class Corpus:
         """
         exact: Counter[str] = Counter()
         anyhow: Counter[str] = Counter()
-        for sentence in self.sentences:
-            for clause in sentence.clauses:
-                exact.update(clause.exact)
-                anyhow.update(clause.all())
+        for clause in self.clauses:
+            exact.update(clause.exact)
+            anyhow.update(clause.all())
         usable = np.array(
             [f in classes or f == ANY or 2 * exact[f] >= anyhow[f] for f in self.fillers], bool
         )

@@ -34,14 +34,18 @@ class Task:
         allowed = self.corpus.by_document(matches).sign().sum(axis=0) <= self.beta * len(
             self.corpus
         )
-        # What was struck out does not come back in other words, more general or more exact.
-        struck = self.corpus.matches(self.rejected)
-        overlap = sparse.coo_array(struck.T @ matches)
-        smaller = np.minimum(struck.sum(axis=0)[overlap.row], matches.sum(axis=0)[overlap.col])
-        allowed[overlap.col[2 * overlap.data > smaller]] = False
+        if self.rejected:
+            allowed[self._like_rejected(patterns)] = False
         seeds = set(self.seeds)
         kept = [n for n in np.flatnonzero(allowed).tolist() if patterns[n] not in seeds]
         return [patterns[n] for n in kept], matches[:, kept]
+
+    def _like_rejected(self, patterns: Sequence[Pattern]) -> np.ndarray:
+        """What was struck out must not come back in other words, more general or more exact."""
+        struck, others = map(self.corpus.clause_matches, (self.rejected, patterns))
+        overlap = sparse.coo_array(struck.T @ others)
+        smaller = np.minimum(struck.sum(axis=0)[overlap.row], others.sum(axis=0)[overlap.col])
+        return overlap.col[2 * overlap.data > smaller]
 
 
 class Ranker(Protocol):

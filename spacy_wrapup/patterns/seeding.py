@@ -56,7 +56,7 @@ def idle_seeds(seeds: Sequence[Entry], corpus: Corpus, lexicon: Lexicon) -> Iter
     idle = [seed for seed, count in zip(seeds, counts, strict=True) if not count]
     if not idle:
         return
-    found = Counter(clause.exact for sentence in corpus.sentences for clause in sentence.clauses)
+    found = Counter(clause.exact for clause in corpus.clauses)
     patterns = [pattern for pattern, _ in found.most_common()]
     verbs = sorted({pattern.verb for pattern in patterns})
     classes = sorted({*lexicon.classes.definitions, *filter(is_class, corpus.fillers)})

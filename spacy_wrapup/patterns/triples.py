@@ -40,13 +40,6 @@ class Fillers(NamedTuple):
         """Every pattern that matches."""
         return product(self.subjects, self.verbs, self.objects)
 
-    def fits(self, pattern: Pattern) -> bool:
-        return (
-            pattern.verb in self.verbs
-            and pattern.subject in self.subjects
-            and pattern.object in self.objects
-        )
-
     def all(self) -> tuple[str, ...]:
         return self.subjects + self.verbs + self.objects
 

@@ -20,7 +20,7 @@ from spacy_wrapup.patterns.bindings import bound_schema, concept_entries, with_s
 from spacy_wrapup.patterns.classes import Classes
 from spacy_wrapup.patterns.corpus import Analysis, Corpus, analyse
 from spacy_wrapup.patterns.learning import Learned, PatternLearner
-from spacy_wrapup.patterns.pattern_file import Entry, read_small_text
+from spacy_wrapup.patterns.pattern_file import Entry, distinct, read_small_text
 from spacy_wrapup.patterns.seeding import derive_seed, idle_seeds
 from spacy_wrapup.patterns.similarity import Lexicon
 from spacy_wrapup.syntax.tokens import Tokens
@@ -44,6 +44,8 @@ def load_learner(config: str | Path = "default", **settings: Any) -> PatternLear
     try:
         block = Config().from_disk(path)["bootstrap"] | settings
         learner = spacy.registry.resolve({"bootstrap": block})["bootstrap"]
+    except WrapupError:
+        raise
     except Exception as error:
         raise WrapupError(f"{path}: cannot use its [bootstrap]. {error}") from None
     if not isinstance(learner, PatternLearner):
@@ -100,7 +102,7 @@ class Bootstrapper:
         # The order of a file must not change the result.
         corpus = Corpus(self.analyse(sorted(texts)))
         if examples is not None:
-            given = self._given([*self._derive(examples, corpus), *given], edits)
+            given = distinct([*given, *self._derive(examples, corpus)])
             _check_any_left(given)
         for message in idle_seeds([e for e in given if not e.rejected], corpus, self.lexicon):
             self.notify(message)
@@ -147,7 +149,7 @@ class Bootstrapper:
             if pattern is None:
                 raise WrapupError(f"{place}: no verb was found. Write one whole sentence a line.")
             self.notify(f"{place} gives the seed {pattern}.")
-            yield Entry(pattern, place=place)
+            yield Entry(pattern, iteration=0, place=place)
 
     def _parse(self, texts: Sequence[str]) -> Iterator[Doc]:
         # What spacy-wordnet sets cannot be cached, so it runs afterwards.
