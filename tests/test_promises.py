@@ -52,7 +52,7 @@ def trainable():
 
 
 @settings(max_examples=25, suppress_health_check=list(HealthCheck))
-@given(corpora(gold=True), st.sampled_from([BoostedLearner(), ID3Learner()]))
+@given(corpora(gold=True), st.sampled_from([BoostedLearner(0.1, 10), ID3Learner()]))
 def test_output_fits_any_schema(trainable, corpus, learner):
     schema, documents = corpus
     assume(any(d.records and any(map(str.isalnum, d.text)) for d in documents))

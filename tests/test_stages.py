@@ -42,7 +42,7 @@ def test_linking_adds_pointers(demo):
 
 
 def test_splitting_gives_each_machine_its_own_process(demo):
-    text = "Zyrbek has ordered a Vantix stepper and a Korrel stepper from Quolm for I-line lithography."
+    text = "Zyrbek has ordered a Vantix stepper and a Korrel stepper for I-line lithography."
     pointers = {
         f"lithography(I-line).equipment = equipment(stepper, {name})"
         for name in ("Vantix", "Korrel")
@@ -108,7 +108,10 @@ def one_machine_two_processes(maker, helper, machine):
 
 def test_the_papers_example_comes_out_as_its_figure(demo):
     # The paper's sentences are not ours to ship. Without a copy, a story of our own stands in.
-    text = "With help from Zyrbek, Quolm has developed the Vantix stepper. It comes in I-line and UV versions."
+    text = (
+        "With help from Zyrbek, Quolm has developed the Vantix stepper. "
+        "It comes in I-line and UV versions."
+    )
     names = "Quolm", "Zyrbek", "Vantix"
     if PAPER.is_file():
         text = re.search(r"GCA unveiled.*?gurations\.", PAPER.read_text(encoding="utf-8"))[0]

@@ -40,6 +40,7 @@ def train(
     from spacy_wrapup.progress import track
     from spacy_wrapup.scoring.scores import score_documents
     from spacy_wrapup.training.assembly import add_components, load_trainer
+    from spacy_wrapup.training.summary import in_words
 
     check_replaceable(output, overwrite)
     definition = read_schema(schema)
@@ -61,7 +62,5 @@ def train(
     if held_out:
         docs = track(nlp.pipe(to_doc(nlp, d) for d in held_out), "Scoring dev", len(held_out))
         counts = score_documents(definition, map(to_document, docs), held_out).overall
-        print(
-            f"Dev: precision {counts.precision:.1%}, recall {counts.recall:.1%}, F1 {counts.f1:.1%}."
-        )
+        print(f"Dev: {in_words(counts)}.")
     print(f"Saved the pipeline to {output}, with the whole summary in its training.txt.")

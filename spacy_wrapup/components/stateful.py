@@ -48,7 +48,7 @@ class Stateful:
             manifest = srsly.json_loads(files[_MANIFEST])
             if manifest["format"] > FORMAT_VERSION:
                 raise WrapupError(
-                    f"it has format {manifest['format']}, and this spacy-wrapup reads formats up to "
+                    f"it has format {manifest['format']}, and this version reads formats up to "
                     f"{FORMAT_VERSION}. Upgrade spacy-wrapup."
                 )
             self.restore({name: files[name] for name in manifest["files"]})

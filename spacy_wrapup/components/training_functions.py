@@ -34,24 +34,26 @@ def make_fast_backend() -> Callable[[Language], Language]:
 
 
 @registry.misc("wrapup.BoostedLearner.v1")
-def make_boosted_learner(**settings: Any) -> Any:
+def make_boosted_learner(learn_rate: float = 0.1, trees: int = 150) -> Any:
     from spacy_wrapup.learners.boosted import BoostedLearner
 
-    return BoostedLearner(**settings)
+    return BoostedLearner(learn_rate, trees)
 
 
 @registry.misc("wrapup.ID3Learner.v1")
-def make_id3_learner(**settings: Any) -> Any:
+def make_id3_learner(beta: float = 1.0, betas: dict[str, float] | None = None) -> Any:
     from spacy_wrapup.learners.id3 import ID3Learner
 
-    return ID3Learner(**settings)
+    return ID3Learner(beta, betas)
 
 
 @registry.misc("wrapup.EncoderLearner.v1")
-def make_encoder_learner(**settings: Any) -> Any:
+def make_encoder_learner(
+    name: str, epochs: int | None = None, learning_rate: float | None = None
+) -> Any:
     from spacy_wrapup.learners.encoder import EncoderLearner
 
-    return EncoderLearner(**settings)
+    return EncoderLearner(name, epochs, learning_rate)
 
 
 @registry.readers("wrapup.Corpus.v1")

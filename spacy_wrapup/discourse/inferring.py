@@ -98,7 +98,7 @@ class Infer(Stage):
     def wording(self, about: Proposal) -> str:
         orphan, slot, value = about
         parent = f"{slot.record} {value!r}" if value else slot.record
-        return f"Is {named(orphan)} the {slot.name} of a {parent} that the text does not name?"
+        return f"Is {named(orphan)} the {slot.name} of some {parent} that the text does not name?"
 
 
 def _key(story: Story, slot: Slot) -> Slot:

@@ -116,7 +116,7 @@ class Key:
         return _highest({record: by_pointers[record] for record in found})
 
     def correct(self, drafts: list[Draft]) -> set[Fill]:
-        """The fills that a scorer would credit, if the likelier drafts and fills got theirs first."""
+        """The fills that a scorer would credit, with likelier drafts and fills served first."""
         supports = []
         for number, draft in enumerate(drafts):
             support: Counter[str] = Counter()

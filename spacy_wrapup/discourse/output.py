@@ -95,7 +95,7 @@ def to_records(story: Story, chosen: Chosen) -> list[Record]:
 
 
 def _evidence(chosen: Chosen, draft: Draft) -> list[tuple[bool, bool]]:
-    """Whether each mention of the record, or of what it was inferred from, is negated or hypothetical."""
+    """The modality of each of the record's values, or of those that it was inferred from."""
     found = [fill.modality for fill in chosen.get(draft, ()) if fill.node]
     origins = (fill.target for fill in draft.members if fill.target)
     return found or [m for t in origins if t.round < draft.round for m in _evidence(chosen, t)]

@@ -33,7 +33,7 @@ class Neighbours:
         self._drafts = [draft for _, draft in line]
 
     def ranks(self, words: Sequence[int], before: int, after: int) -> dict[Draft, int]:
-        """-1 for the nearest draft before any of these words, 1 for the nearest after, and so on."""
+        """-1 for the nearest draft before any of the words, 1 for the nearest after, and so on."""
         ranks: dict[Draft, int] = {}
         for word in words[:_MOST_PLACES]:
             middle = bisect_left(self._words, word)

@@ -1,8 +1,8 @@
 """The default learner: boosted trees over a cross-fitted linear scorer, blended with it.
 
-The linear scorer weighs the many rare words and patterns; the trees take its verdict on those as one
-more score. A stage's classifiers share one model, in which each has its own weights beside the
-common ones, so a classifier with few examples leans on the others.
+The linear scorer weighs the many rare words and patterns, and the trees take its verdict on those
+as one more score. A stage's classifiers share one model, in which each has its own weights beside
+the common ones, so a classifier with few examples leans on the others.
 """
 
 from collections import Counter, defaultdict
@@ -131,8 +131,8 @@ def _tree_inputs(table: np.ndarray, item_sums: np.ndarray) -> np.ndarray:
 
 @dataclass
 class BoostedLearner:
-    learn_rate: float = 0.1
-    trees: int = 150
+    learn_rate: float
+    trees: int
 
     def fit(self, instances: Sequence[Instance], labels: np.ndarray, folds: np.ndarray) -> Fitted:
         known = labels >= 0

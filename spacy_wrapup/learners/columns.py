@@ -19,7 +19,7 @@ _SCORE_SCALE = 2.0
 
 @dataclass
 class Columns:
-    """The columns are the scores, then the counts and flags, then the classes, then the classifier."""
+    """In order: the scores, the counts and flags, the classes, and the classifier."""
 
     scores: list[str]
     others: list[str]

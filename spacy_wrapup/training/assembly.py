@@ -33,7 +33,7 @@ def add_components(nlp: Language) -> Language:
 
 
 def load_trainer(config: str | Path = "default", **settings: Any) -> Trainer:
-    """The callback that `spacy train` would run with this config: one of ours by name, or a file."""
+    """The callback that `spacy train` would run with this config: ours by name, or a file."""
     ours = CONFIGS / f"{config}.cfg"
     path = ours if ours.is_file() else Path(config)
     if not path.is_file():

@@ -7,10 +7,15 @@ from rich.console import Console
 from spacy_wrapup.concepts.answers import Answers
 from spacy_wrapup.discourse.analyser import Analyser
 from spacy_wrapup.model.records import Document
+from spacy_wrapup.scoring.counts import Counts
 from spacy_wrapup.scoring.scores import Scores
 
 _FEW = 5
 _MOST_LISTED = 8
+
+
+def in_words(counts: Counts) -> str:
+    return f"precision {counts.precision:.1%}, recall {counts.recall:.1%}, F1 {counts.f1:.1%}"
 
 
 @dataclass
@@ -54,11 +59,10 @@ class Summary:
             more = len(items) - len(items[:most])
             return [f"  {item}" for item in items[:most]] + [f"  and {more} more"] * bool(more)
 
-        overall = self.scores.overall
         lines = [
             f"Trained on {len(self.answers)} documents.",
-            f"Out of fold: precision {overall.precision:.1%}, recall {overall.recall:.1%}, "
-            f"F1 {overall.f1:.1%}, at the confidence threshold {self.analyser.threshold:.2f}.",
+            f"Out of fold: {in_words(self.scores.overall)}, "
+            f"at the confidence threshold {self.analyser.threshold:.2f}.",
         ]
         if most is None:
             lines += listed([f"{name}: F1 {c.f1:.1%}" for name, c in self.scores.per_slot.items()])

@@ -63,7 +63,7 @@ class Trainer:
         return nlp
 
     def fit(self, nlp: Language, schema: Schema, documents: Sequence[Document]) -> Summary:
-        """Give the pipeline's own components their fitted state, and leave the others as they are."""
+        """Give our components their fitted state, and leave the others as they are."""
         finder, builder = _component(nlp, ConceptFinder), _component(nlp, RecordBuilder)
         written = as_entries(self.dictionary or (), schema)
         # The order of a file must not change the result.
