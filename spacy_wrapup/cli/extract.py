@@ -61,9 +61,9 @@ def extract(
     )
     summary = run.execute()
     if written := summary.documents - summary.failed:
-        spared = f"; the first pass skipped {summary.skipped:,}" if summary.skipped else ""
-        place = f" in {output}" if run.error_file else ""
-        notify(f"{summary.records:,} records from {written:,} documents{place}{spared}.")
+        skipped = f" ({summary.skipped:,} skipped by the first pass)" if summary.skipped else ""
+        place = f", in {output}" if run.error_file else ""
+        notify(f"documents: {written:,}{skipped}; records: {summary.records:,}{place}.")
     elif not summary.failed:
         notify(f"{', '.join(documents)}: there are no documents.")
     if summary.failed:
