@@ -1,10 +1,12 @@
 """Factories and their defaults. spaCy loads this for every pipeline, so it imports late."""
 
+from collections.abc import Callable
 from typing import Any
 
 from spacy.language import Language
+from spacy.util import registry
 
-from spacy_wrapup.components import pattern_functions, training_functions  # noqa: F401
+from spacy_wrapup.components import pattern_functions  # noqa: F401
 from spacy_wrapup.components.extensions import register_extensions
 
 register_extensions()
@@ -65,3 +67,10 @@ def make_discourse(nlp: Language, name: str, threshold: float | None) -> Any:
     from spacy_wrapup.components.discourse import RecordBuilder
 
     return RecordBuilder(nlp, name, threshold=threshold)
+
+
+@registry.callbacks("wrapup.fast_backend.v1")
+def make_fast_backend() -> Callable[[Language], Language]:
+    from spacy_wrapup.components.backend import use_fast_backend
+
+    return use_fast_backend

@@ -1,4 +1,4 @@
-"""What `configs/` can name. spaCy loads this for every pipeline, so it imports late."""
+"""What a training config can name. Entry points lead here, so it imports late."""
 
 from collections.abc import Callable, Iterator
 from itertools import islice
@@ -24,13 +24,6 @@ def make_trainer(
     from spacy_wrapup.training.trainer import Trainer
 
     return Trainer(schema_file, train, learner, encoder, dictionary, cache, seed)
-
-
-@registry.callbacks("wrapup.fast_backend.v1")
-def make_fast_backend() -> Callable[[Language], Language]:
-    from spacy_wrapup.components.backend import use_fast_backend
-
-    return use_fast_backend
 
 
 @registry.misc("wrapup.BoostedLearner.v1")
