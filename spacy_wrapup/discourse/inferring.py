@@ -26,8 +26,12 @@ class Infer(Stage):
 
     def prepare(self, stories: Sequence[Story], keys: Sequence[Key]) -> None:
         counts: Counter[tuple[str, str]] = Counter()
+        pointed_to: dict[str, list[bool]] = defaultdict(list)
         for story, key in zip(stories, keys, strict=True):
             missing = _Missing(story, key)
+            for draft, slot in _children(story):
+                if records := key.matches(draft):
+                    pointed_to[_pairing(draft, slot)].append(bool(key.parents(records, slot)))
             for orphan, slot, _ in self._orphans(story):
                 counts.update((f"{slot.label} {orphan.type}", v) for v in missing(orphan, slot))
         parents = defaultdict(list)
@@ -35,31 +39,34 @@ class Infer(Stage):
             if count >= _FEWEST_EXAMPLES:
                 parents[kind].append(value)
         self.learned["parents"] = dict(parents)
+        self.learned["shares"] = {
+            pairing: round((sum(seen) + 0.1) / (len(seen) + 1), 2)
+            for pairing, seen in sorted(pointed_to.items())
+            if parents
+        }
 
-    def _orphans(self, story: Story) -> Iterator[tuple[Draft, Slot, float]]:
-        """Each with a pointer that could lead to it, and the best such link that it has."""
-        best: dict[tuple[str, Draft], float] = defaultdict(float)
+    def _orphans(self, story: Story) -> Iterator[tuple[Draft, Slot, dict[str, float]]]:
+        """Each with a pointer that could lead to it, and its best link from each type."""
+        best: dict[Draft, dict[str, float]] = defaultdict(lambda: defaultdict(float))
         for draft in story.drafts:
             for fill in draft.fills:
                 if fill.target is not None:
-                    best[draft.type, fill.target] = max(best[draft.type, fill.target], fill.score)
-        by_type = story.drafts_by_type()
-        for slot in story.schema.slots():
-            if slot.to and (_key(story, slot) is slot or not _key(story, slot).to):
-                for draft in (draft for name in slot.to for draft in by_type.get(name, ())):
-                    if draft.round == self.round - 1 and best[slot.record, draft] < FIRM:
-                        yield draft, slot, best[slot.record, draft]
+                    best[fill.target][draft.type] = max(best[fill.target][draft.type], fill.score)
+        for draft, slot in _children(story):
+            if draft.round == self.round - 1 and best[draft][slot.record] < FIRM:
+                yield draft, slot, best[draft]
 
     def questions(self, story: Story) -> list[Question]:
         learned, views, questions = self.learned.get("parents"), Views(story), []
         if learned == {}:
             return []
         firm = Counter(draft.type for draft in story.drafts if draft.strength >= FIRM)
-        for orphan, slot, link in self._orphans(story):
+        for orphan, slot, links in self._orphans(story):
             # With no training, only a record that is known by this very pointer is inferred.
             values = [""] * story.is_key(slot)
             if learned is not None:
                 values = learned.get(f"{slot.label} {orphan.type}", [])
+            share = self.learned.get("shares", {}).get(_pairing(orphan, slot), 0.5)
             for value in values:
                 view = views[orphan]
                 features = {
@@ -67,8 +74,10 @@ class Infer(Stage):
                     **view.fit(Fill(_key(story, slot), value, 0, 0)),
                     **flags("near ", views.content(story.tokens.sentences[view.words[0]])),
                     **{intern(f"drafts of {name}"): rough(count) for name, count in firm.items()},
-                    GUESS: orphan.strength,
-                    "best link to it": link,
+                    GUESS: orphan.strength * (1 - max(links.values())) * (share if learned else 1),
+                    "share with such a parent": share,
+                    "best link to it": links[slot.record],
+                    "best link from any type": max(links.values()),
                     "possible parents": rough(firm[slot.record]),
                 }
                 instance = Instance(intern(f"infer {slot.label} {value}".strip()), features)
@@ -103,6 +112,20 @@ class Infer(Stage):
 
 def _key(story: Story, slot: Slot) -> Slot:
     return story.schema.slot(slot.record, story.schema.records[slot.record].key)
+
+
+def _children(story: Story) -> Iterator[tuple[Draft, Slot]]:
+    """Each draft, with each pointer that a parent could be inferred from."""
+    by_type = story.drafts_by_type()
+    for slot in story.schema.slots():
+        # A record that is known by a pointer is inferred from that pointer alone.
+        if slot.to and (_key(story, slot) is slot or not _key(story, slot).to):
+            yield from ((draft, slot) for name in slot.to for draft in by_type.get(name, ()))
+
+
+def _pairing(draft: Draft, slot: Slot) -> str:
+    closed = sorted({fill.value for fill in draft.members if fill.slot.kind == "closed"})
+    return " ".join([slot.label, draft.type, *closed[:1]])
 
 
 class _Missing:
