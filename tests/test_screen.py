@@ -29,6 +29,13 @@ def test_keeps_unseen_texts_with_the_cue_in_any_case_and_skips_the_rest():
     assert screen.keeps([""]) == [False]
 
 
+def test_texts_with_records_are_kept_even_where_the_pipeline_misses_them():
+    rng = random.Random(1)
+    missed = [(story(rng, "order"), 0, 0, 3) for _ in range(100)]
+    screen = fit(corpus(300, 300) + missed)
+    assert sum(screen.keeps([story(rng, "order") for _ in range(100)])) >= 85
+
+
 def test_survives_json():
     screen = fit(corpus(300, 300))
     assert Screen.from_dict(json.loads(json.dumps(screen.to_dict()))) == screen

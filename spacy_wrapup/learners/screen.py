@@ -11,9 +11,9 @@ import numpy as np
 _BUCKETS = 2**18
 # A word's first six letters: a stemmer that costs nothing.
 _STEM = re.compile(r"(\w{1,6})\w*")
-# What skipping may cost out of fold: F1, and the share of the correct values.
+# What skipping may cost out of fold. F1 alone is too noisy: a few lucky documents can hide a loss.
 _MOST_F1_LOST = 0.002
-_MOST_CORRECT_LOST = 0.01
+_MOST_GOLD_SKIPPED = 0.015
 # So small a loss cannot be measured on fewer documents with correct values.
 _FEWEST_DOCUMENTS = 200
 # The share of the text that must be spared for any risk to be worth taking.
@@ -71,7 +71,7 @@ def fit_screen(
         model, features, has_records, cv=PredefinedSplit(folds), method="decision_function"
     )
     order = np.argsort(scores, kind="stable")
-    skipped = _harmless_count(np.asarray(correct)[order], np.asarray(predicted)[order], sum(gold))
+    skipped = _harmless_count(*np.array([correct, predicted, gold])[:, order])
     if sum(len(texts[i]) for i in order[:skipped]) < _LEAST_SPARED * sum(map(len, texts)):
         return None
     model.fit(features, has_records)
@@ -81,14 +81,11 @@ def fit_screen(
     return Screen(dict(weights), float(scores[order[skipped - 1]] - model.intercept_[0]))
 
 
-def _harmless_count(correct: np.ndarray, predicted: np.ndarray, gold: int) -> int:
+def _harmless_count(correct: np.ndarray, predicted: np.ndarray, gold: np.ndarray) -> int:
     """How many documents, from the first, can be skipped before the loss is too great."""
-    correct_left = correct.sum() - correct.cumsum()
-    f1_left = 2 * correct_left / (predicted.sum() - predicted.cumsum() + gold)
-    f1 = 2 * correct.sum() / (predicted.sum() + gold)
-    too_many = (f1_left < f1 - _MOST_F1_LOST) | (
-        correct_left < (1 - _MOST_CORRECT_LOST) * correct.sum()
-    )
+    right, values = correct.sum(), predicted.sum() + gold.sum()
+    f1_lost = 2 * right / values - 2 * (right - correct.cumsum()) / (values - predicted.cumsum())
+    too_many = (f1_lost > _MOST_F1_LOST) | (gold.cumsum() > _MOST_GOLD_SKIPPED * gold.sum())
     return int(too_many.argmax())
 
 
