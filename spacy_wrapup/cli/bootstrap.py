@@ -1,0 +1,96 @@
+"""`wrapup bootstrap`"""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from spacy_wrapup.cli.reading import Overwrite, Reading, notify, text_options
+from spacy_wrapup.errors import WrapupError
+
+if TYPE_CHECKING:
+    from spacy_wrapup.patterns.learning import Learned
+
+_SHOWN = 10
+
+
+@text_options
+def bootstrap(
+    corpus: Annotated[list[Path], typer.Option(help="Unlabelled documents. Can be repeated.")],
+    output: Annotated[Path, typer.Option(help="The folder for the pipeline.")],
+    seeds: Annotated[Path | None, typer.Option(help="Seed patterns, one a line.")] = None,
+    examples: Annotated[
+        Path | None, typer.Option(help="Sentences to derive seeds from, one a line.")
+    ] = None,
+    schema: Annotated[
+        Path | None, typer.Option(help="The schema of the slots that the seeds are bound to.")
+    ] = None,
+    classes: Annotated[Path | None, typer.Option(help="More semantic classes, in YAML.")] = None,
+    share: Annotated[
+        float | None, typer.Option(help="The relevant share of the corpus, if you know it.")
+    ] = None,
+    iterations: Annotated[int | None, typer.Option(min=0, help="Stop after so many.")] = None,
+    config: Annotated[
+        str, typer.Option(help="default, semantic, documents or a file.")
+    ] = "default",
+    base: Annotated[str, typer.Option(help="The spaCy pipeline to build on.")] = "en_core_web_md",
+    code: Annotated[list[Path] | None, typer.Option(help="Python that the base needs.")] = None,
+    cache: Annotated[
+        Path | None, typer.Option(help="Where parses are kept.", show_default="beside the output")
+    ] = None,
+    n_process: Annotated[int, typer.Option(min=1, help="Processes that parse.")] = 1,
+    scheduler: Annotated[str | None, typer.Option(help="Parse on this Dask cluster.")] = None,
+    overwrite: Overwrite = False,
+    *,
+    reading: Reading,
+) -> None:
+    """Learn extraction patterns from a few seeds and unlabelled text."""
+    from spacy_wrapup.components.loading import load_pipeline
+    from spacy_wrapup.components.saving import check_replaceable, saving
+    from spacy_wrapup.formats.schema import read_schema
+    from spacy_wrapup.patterns.classes import read_classes
+    from spacy_wrapup.patterns.pattern_file import read_entries
+    from spacy_wrapup.training.bootstrap import (
+        PATTERNS_PATH,
+        Bootstrapper,
+        earlier_edits,
+        load_learner,
+    )
+
+    check_replaceable(output, overwrite, editable=[PATTERNS_PATH])
+    given = read_entries(seeds) if seeds else []
+    known = read_classes(classes) if classes else read_classes()
+    definition = read_schema(schema) if schema else None
+    texts = [document.text for path in corpus for document in reading.documents(path)]
+    if not any(map(str.strip, texts)):
+        raise WrapupError(f"{corpus[0]}: it holds no text. Give --corpus documents to learn from.")
+    nlp = load_pipeline(base, code=code or ())
+    settings = {"share": share, "iterations": iterations}
+    learner = load_learner(config, **{name: v for name, v in settings.items() if v is not None})
+    edits = earlier_edits(nlp, output)
+    cache = cache or output.absolute().parent / ".wrapup-cache"
+    learned = Bootstrapper(nlp, known, cache, n_process, scheduler, notify).run(
+        learner, texts, given, examples=examples, edits=edits, schema=definition
+    )
+    with saving(nlp, output, overwrite, editable=[PATTERNS_PATH]):
+        pass
+    _summarise(learned, len(texts), learner.word_model)
+    print(f"Saved the pipeline to {output}. Review {output / PATTERNS_PATH} and run this again.")
+
+
+def _summarise(learned: "Learned", documents: int, wants_word_model: bool) -> None:
+    kept = [entry for entry in learned.entries if not entry.rejected]
+    new = [entry for entry in kept if entry.iteration]
+    print(
+        f"Documents: {documents:,}. Seeds: {len(kept) - len(new):,}. "
+        f"Struck out: {len(learned.entries) - len(kept):,}. Learned: {len(new):,}."
+    )
+    for entry in new[:_SHOWN]:
+        print(f"  {entry.score:.2f}  {entry.pattern}")
+    if learned.topic:
+        print(f"About {learned.topic.share:.0%} of the documents are taken for relevant.")
+    elif wants_word_model:
+        print(
+            "Too few documents have a seed, or lack one, to learn from their words. Patterns were "
+            "chosen by meaning alone, and a document is relevant if one matches."
+        )
