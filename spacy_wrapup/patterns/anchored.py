@@ -37,7 +37,7 @@ class AnchoredRanker:
         wildcards = np.array([pattern.count(ANY) for pattern in patterns])
         by_sentence = matches.tocsr()
         worth = _worth(task)
-        weight = len(corpus) / (len(corpus) + _SMALL_CORPUS) if task.topic else 0.0
+        weight = len(corpus) / (len(corpus) + _SMALL_CORPUS)
         from_meaning = (weight * _MEANING_WEIGHT + 1 - weight) * meaning
         uncovered = corpus.matches(task.seeds).sum(axis=1) == 0
         gains, totals = matches.T @ uncovered, matches.T @ (uncovered * worth)

@@ -8,6 +8,8 @@ from spacy_wrapup.patterns.triples import Triple, meant
 from spacy_wrapup.syntax.phrases import phrase
 from spacy_wrapup.syntax.tokens import Tokens
 
+_ODDS_AGAINST_NO_MATCH = 5
+
 
 def find_matches(
     tokens: Tokens, triples: Iterable[Triple], confidences: Mapping[Any, float]
@@ -37,7 +39,9 @@ def document_relevance(by_words: float | None, best_match: float | None) -> floa
     """At least a half where a seed matches, or any pattern if there is no model of the words."""
     if by_words is None:
         return 0.0 if best_match is None else (1 + best_match) / 2
-    return 1 - (1 - by_words) * (1 - (best_match or 0.0) ** 2 / 2)
+    if best_match is None:
+        return by_words / (by_words + _ODDS_AGAINST_NO_MATCH * (1 - by_words))
+    return 1 - (1 - by_words) * (1 - best_match**2 / 2)
 
 
 def _argument(tokens: Tokens, word: int | None) -> list[int] | None:
