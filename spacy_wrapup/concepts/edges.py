@@ -74,7 +74,7 @@ def choices(words: Words, heads: np.ndarray, columns: np.ndarray, side: int, wid
         (sentences[edge] != sentences[head]) * 2 + (sentences[out] != sentences[edge]),
     ]
     salts = np.arange(1, len(structure) + 1, dtype=np.uint64) << np.uint64(40)
-    structural = np.column_stack([part.astype(np.uint64) for part in structure]) + salts
+    structural = np.column_stack([np.asarray(part, np.uint64) for part in structure]) + salts
     shared = np.hstack([_TEMPLATES.keys(words, related), structural])
     by_slot = shared + (np.repeat(columns, width).astype(np.uint64)[:, None] + np.uint64(1)) * _SALT
     features = to_features(np.hstack([shared, by_slot]))

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
-from spacy.strings import hash_string
+from spacy.strings import get_string_id
 from spacy.vectors import Vectors
 
 from spacy_wrapup.concepts.attributes import Templates, Words, hashed, to_features
@@ -64,7 +64,7 @@ class Projection:
             known, found = np.arange(words.count), vectors.get_batch(words.tokens.lower)
         else:
             find = vectors.key2row.get
-            rows = np.array([find(hash_string(word), -1) for word in words.tokens.lower])
+            rows = np.array([find(get_string_id(word), -1) for word in words.tokens.lower])
             known = np.flatnonzero(rows >= 0)
             found = vectors.data[rows[known]]
         projected[known] = (_unit(np.asarray(found)) - self.mean) @ self.axes

@@ -47,7 +47,7 @@ class Analyser:
 
     @classmethod
     def from_dict(cls, data: dict[str, Any]) -> "Analyser":
-        stages = []
+        stages: list[Stage] = []
         for saved in data["stages"]:
             stage = STAGES[saved["name"]](saved["round"])
             stage.learned = saved["learned"]

@@ -57,7 +57,7 @@ class View:
     """One draft, as it stands at one stage."""
 
     def __init__(self, views: "Views", draft: Draft) -> None:
-        self.views, self.draft = views, draft
+        self.views, self.draft, self.strength = views, draft, draft.strength
         # The way to each draft that this one points to, directly or not.
         self.routes: dict[Draft, str] = {draft: ""}
         layers, frontier = [draft.words], [draft]

@@ -51,6 +51,9 @@ class Link(PairStage):
         for search, target, rank in self.pairs(story):
             source, slot = search.source, search.slot
             assert slot is not None
+            # A link is right only if both its ends are.
+            if views[source].strength * views[target].strength < self.least / 2:
+                continue
             if any(fill.slot is slot and fill.target is target for fill in source.members):
                 continue
             # Several slots may join the same two drafts.

@@ -147,7 +147,8 @@ class _Scene:
         """Whether a stronger value of the slot may be the same thing in other words."""
         assert fill.node
         tokens, words = self.story.tokens, set(fill.value.lower().split())
-        head, features = tokens.at(fill.node.head), {}
+        head = tokens.at(fill.node.head)
+        features: Features = {}
         for _, other in self._groups["in this slot", (draft, fill.slot.label)][:_RIVALS_WEIGHED]:
             if other is fill or other.node is None:
                 break

@@ -20,7 +20,7 @@ from scipy.special import expit
 from spacy_wrapup.learners.base import Fitted, Instance, Reason
 from spacy_wrapup.learners.columns import Columns
 from spacy_wrapup.learners.folds import NO_FOLD, in_threads
-from spacy_wrapup.learners.linear import fit_logistic
+from spacy_wrapup.learners.linear import fit_logistic, sample_negatives
 
 Item = tuple[str, Any]
 
@@ -32,6 +32,7 @@ _PLENTY = 5_000
 _FEWEST_FOR_TREES = 20
 _MOST_REASONS = 8
 _PULL = 10
+_NEGATIVES_PER_POSITIVE = 4
 _TREES = {
     "objective": "binary",
     "feature_fraction": 0.5,
@@ -61,8 +62,8 @@ class BoostedModel:
         table, items = self.columns.table(instances), self._item_sums(instances)
         log_odds = self.blend[0] * (items + self._score_terms(table).sum(axis=1)) + self.blend[2]
         if self.trees is not None:
-            inputs = _tree_inputs(table, items)
-            log_odds += self.blend[1] * self.trees.predict(inputs, raw_score=True, num_threads=1)
+            grown = self.trees.predict(_tree_inputs(table, items), raw_score=True, num_threads=1)
+            log_odds += np.multiply(self.blend[1], grown)
         return expit(log_odds)
 
     def explain(self, instance: Instance) -> list[Reason]:
@@ -135,27 +136,28 @@ class BoostedLearner:
     trees: int
 
     def fit(self, instances: Sequence[Instance], labels: np.ndarray, folds: np.ndarray) -> Fitted:
-        known = labels >= 0
-        taught = [instance for instance, use in zip(instances, known, strict=True) if use]
+        chosen, share = sample_negatives(labels, _NEGATIVES_PER_POSITIVE)
+        taught = [instances[row] for row in chosen]
+        sampled = np.full_like(labels, -1)
+        sampled[chosen] = labels[chosen]
         columns = Columns.choose(taught)
         table = columns.table(instances)
         design = _Design(instances, taught, columns, table)
-        fits = _cross_fit_linear(design.rows, labels, folds)
+        fits = _cross_fit_linear(design.rows, sampled, folds)
         linear, items = np.zeros((2, len(labels)))
         for fold in np.unique(folds):
             rows, (weights, bias) = design.rows[folds == fold], fits[fold]
             linear[folds == fold] = rows @ weights + bias
             items[folds == fold] = rows @ (weights * design.is_item) + bias
 
-        trees, blend, scores = None, [1.0, 0.0, 0.0], linear
+        trees, grown, blend = None, np.zeros(len(labels)), [1.0, 0.0, 0.0]
         if min((labels == 0).sum(), (labels == 1).sum()) >= _FEWEST_FOR_TREES:
-            trees, grown = self._cross_fit_trees(_tree_inputs(table, items), labels, folds, columns)
-            both = np.column_stack([linear, grown])
-            blend = _blend(both[known], labels[known])
-            scores = both @ blend[:2] + blend[2]
-        return Fitted(
-            BoostedModel(columns, *design.split(*fits[NO_FOLD]), trees, blend), expit(scores)
-        )
+            inputs = _tree_inputs(table, items)
+            trees, grown = self._cross_fit_trees(inputs, sampled, folds, columns)
+            blend = _blend(np.column_stack([linear, grown])[chosen], labels[chosen])
+        blend[2] += float(np.log(share))
+        model = BoostedModel(columns, *design.split(*fits[NO_FOLD]), trees, blend)
+        return Fitted(model, expit(blend[0] * linear + blend[1] * grown + blend[2]))
 
     def _cross_fit_trees(
         self, inputs: np.ndarray, labels: np.ndarray, folds: np.ndarray, columns: Columns

@@ -55,7 +55,7 @@ class Columns:
             spreads=[],
         )
         scores = columns.table(sample)[:, : len(columns.scores)]
-        columns.is_probability = (~((scores < 0) | (scores > 1)).any(axis=0)).tolist()
+        columns.is_probability = [not ((own < 0) | (own > 1)).any() for own in scores.T]
         scores = columns._in_log_odds(scores)
         columns.means = np.nanmean(scores, axis=0).tolist()
         columns.spreads = np.maximum(np.nanstd(scores, axis=0), 0.1).tolist()

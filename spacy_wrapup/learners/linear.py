@@ -69,7 +69,7 @@ class HashedLinear:
         present = rows.sign().T
         for column, wanted in enumerate(labels.T):
             scales = np.abs(_log_count_ratios(present, wanted)) ** emphasis
-            chosen, share = _sample_negatives(wanted)
+            chosen, share = sample_negatives(wanted, _NEGATIVES_PER_POSITIVE)
             scaled = rows[chosen]
             scaled.data *= scales[scaled.indices]
             fitted, bias = fit_logistic(scaled, wanted[chosen], strength)
@@ -99,9 +99,9 @@ def _log_count_ratios(present: csr_matrix, labels: np.ndarray) -> np.ndarray:
     return np.log(rates[:, 0] / rates[:, 1])
 
 
-def _sample_negatives(labels: np.ndarray) -> tuple[np.ndarray, float]:
+def sample_negatives(labels: np.ndarray, per_positive: int) -> tuple[np.ndarray, float]:
     """The rows to learn from, and the share of the negatives that is among them."""
     positives, negatives = np.flatnonzero(labels == 1), np.flatnonzero(labels == 0)
-    most = max(_FEWEST_NEGATIVES_KEPT, _NEGATIVES_PER_POSITIVE * len(positives))
+    most = max(_FEWEST_NEGATIVES_KEPT, per_positive * len(positives))
     kept = np.random.default_rng(0).permutation(negatives)[:most]
     return np.sort(np.concatenate([positives, kept])), (len(kept) + 1) / (len(negatives) + 1)

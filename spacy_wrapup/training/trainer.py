@@ -106,7 +106,9 @@ class Trainer:
         builder.schema, builder.analyser = schema, discourse.analyser
         builder.screen = fit_screen(
             [document.text for document in documents],
-            *zip(*((c.correct, c.predicted, c.gold) for c in counts), strict=True),
+            [c.correct for c in counts],
+            [c.predicted for c in counts],
+            [c.gold for c in counts],
             folds,
         )
         return Summary(all_answers, predicted, scores, discourse.examples, discourse.analyser)
