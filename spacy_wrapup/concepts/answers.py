@@ -13,6 +13,7 @@ from spacy_wrapup.model.schema import Schema, Slot
 Span = tuple[int, int]
 
 _POINTERS_FOLLOWED = 2
+_PROOF = 4
 
 
 class Answer(NamedTuple):
@@ -60,12 +61,13 @@ def per_mention_slots(keys: Iterable[Answers]) -> frozenset[str]:
     in_keys: Counter[str] = Counter()
     in_texts: Counter[str] = Counter()
     for answers in keys:
-        seen = set()
-        for _, slot, value, _, everywhere in answers.open:
-            name = slot.label, fold(value.value)
-            if name in seen:
-                in_keys[slot.label] += bool(everywhere)
-            elif everywhere:
-                in_texts[slot.label] += len(everywhere) - 1
-            seen.add(name)
+        seen: dict[tuple[str, str], list[Span]] = {}
+        for _, slot, value, places, everywhere in answers.open:
+            first = seen.setdefault((slot.label, fold(value.value)), places)
+            if first is places:
+                in_texts[slot.label] += len(everywhere[1:])
+            elif places:
+                # Records may also just share a value. Offsets at another place rule that out.
+                is_elsewhere = value.start is not None and places != first
+                in_keys[slot.label] += _PROOF if is_elsewhere else 1
     return frozenset(label for label, count in in_keys.items() if count > 0.5 * in_texts[label] + 1)

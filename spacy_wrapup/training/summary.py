@@ -21,6 +21,7 @@ def in_words(counts: Counts) -> str:
 @dataclass
 class Summary:
     answers: list[Answers]
+    blank: int
     # The training documents' records, each from models that did not see it, and their scores.
     out_of_fold: list[Document]
     scores: Scores
@@ -64,6 +65,8 @@ class Summary:
             f"Out of fold: {in_words(self.scores.overall)}, "
             f"at the confidence threshold {self.analyser.threshold:.2f}.",
         ]
+        if self.blank:
+            lines.append(f"{self.blank} documents have no words, and were left out.")
         if most is None:
             lines += listed([f"{name}: F1 {c.f1:.1%}" for name, c in self.scores.per_slot.items()])
         for reason, names in self.fallbacks().items():

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
+import numpy as np
 from joblib import cpu_count
 from spacy.language import Language
 from threadpoolctl import threadpool_limits
@@ -40,6 +41,16 @@ _WORTH_PROCESSES = 500_000
 _MOST_PROCESSES = 4
 
 
+class Analysed(NamedTuple):
+    """The training documents after sentence analysis by models that did not see them."""
+
+    stories: list[Story]
+    keys: list[Key]
+    folds: np.ndarray
+    # How many were left out because they have no words.
+    blank: int
+
+
 @dataclass
 class Trainer:
     schema: str | Path | None
@@ -64,20 +75,24 @@ class Trainer:
 
     def fit(self, nlp: Language, schema: Schema, documents: Sequence[Document]) -> Summary:
         """Give our components their fitted state, and leave the others as they are."""
-        finder, builder = _component(nlp, ConceptFinder), _component(nlp, RecordBuilder)
+        return self.fit_stages(nlp, self.fit_sentences(nlp, schema, documents))
+
+    def fit_sentences(
+        self, nlp: Language, schema: Schema, documents: Sequence[Document]
+    ) -> Analysed:
+        finder = _component(nlp, ConceptFinder)
         written = as_entries(self.dictionary or (), schema)
         # The order of a file must not change the result.
         documents = sorted(documents, key=lambda document: (document.text, document.id))
-        all_answers = [Answers(schema, document) for document in documents]
         docs = self._parse(nlp, finder.name, [document.text for document in documents])
         worded = [number for number, doc in enumerate(docs) if len(Tokens.of(doc))]
-        if not any(documents[number].records for number in worded):
+        docs, answers = [docs[n] for n in worded], [Answers(schema, documents[n]) for n in worded]
+        if not any(key.records for key in answers):
             raise WrapupError(
                 "No training text has a record, so there is nothing to learn. Add some."
             )
-        docs, answers = [docs[n] for n in worded], [all_answers[n] for n in worded]
-        documents, tokens = [a.document for a in answers], [Tokens.of(doc) for doc in docs]
-        folds = assign_folds([document.text for document in documents], self.seed)
+        tokens = [Tokens.of(doc) for doc in docs]
+        folds = assign_folds([key.document.text for key in answers], self.seed)
 
         labels, per_mention = Labels(schema), per_mention_slots(answers)
         targets = [Targets(t, a, labels, per_mention) for t, a in zip(tokens, answers, strict=True)]
@@ -88,22 +103,28 @@ class Trainer:
         # Folds run in threads of their own, and sums must not depend on the number of cores.
         with threadpool_limits(1):
             concepts = fit_concepts(labels, docs, answers, targets, folds, written, encoded)
-            closed = {slot.label for slot in schema.slots() if slot.kind == "closed"}
-            stories = [
-                Story(schema, t, nodes, find_referents(t, nodes, closed), document.date)
-                for t, nodes, document in zip(tokens, concepts.nodes, documents, strict=True)
-            ]
-            keys = [Key(a, t, per_mention) for a, t in zip(answers, tokens, strict=True)]
-            discourse = fit_discourse(stories, keys, folds, self.learner, self.untrained)
+        finder.use(schema, concepts.dictionary, concepts.scorers, encoder)
+        closed = {slot.label for slot in schema.slots() if slot.kind == "closed"}
+        stories = [
+            Story(schema, t, nodes, find_referents(t, nodes, closed), key.document.date)
+            for t, nodes, key in zip(tokens, concepts.nodes, answers, strict=True)
+        ]
+        keys = [Key(a, t, per_mention) for a, t in zip(answers, tokens, strict=True)]
+        return Analysed(stories, keys, folds, blank=len(documents) - len(worded))
 
+    def fit_stages(self, nlp: Language, analysed: Analysed) -> Summary:
+        builder, (stories, keys, folds, blank) = _component(nlp, RecordBuilder), analysed
+        fresh = [replace(story, fills=[], drafts=[]) for story in stories]
+        with threadpool_limits(1):
+            discourse = fit_discourse(fresh, keys, folds, self.learner, self.untrained)
+        documents = [key.answers.document for key in keys]
         predicted = [
             replace(document, records=records, reviewed=False)
             for document, records in zip(documents, discourse.records, strict=True)
         ]
-        scores = score_documents(schema, predicted, documents)
+        scores = score_documents(keys[0].schema, predicted, documents)
         counts = [document.alignment.counts for document in scores.documents]
-        finder.use(schema, concepts.dictionary, concepts.scorers, encoder)
-        builder.schema, builder.analyser = schema, discourse.analyser
+        builder.schema, builder.analyser = keys[0].schema, discourse.analyser
         builder.screen = fit_screen(
             [document.text for document in documents],
             [c.correct for c in counts],
@@ -111,7 +132,8 @@ class Trainer:
             [c.gold for c in counts],
             folds,
         )
-        return Summary(all_answers, predicted, scores, discourse.examples, discourse.analyser)
+        answers = [key.answers for key in keys]
+        return Summary(answers, blank, predicted, scores, discourse.examples, discourse.analyser)
 
     def _parse(self, nlp: Language, first_learned: str, texts: list[str]) -> list[Any]:
         # `spacy train` hands over the pipeline with its frozen components disabled.
