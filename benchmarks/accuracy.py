@@ -1,11 +1,11 @@
 """Trains with the default settings, and writes and scores records for held-out documents.
 
-python -m benchmarks.accuracy SCHEMA TRAIN.jsonl OUT_DIR --test DEV.jsonl [--id3] [--untrained STAGE]
+python -m benchmarks.accuracy SCHEMA TRAIN.jsonl OUT_DIR --test DEV.jsonl
 python -m benchmarks.accuracy SCHEMA ALL.jsonl OUT_DIR --folds 5
 """
 
 import argparse
-import time
+import resource
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -71,6 +71,12 @@ def report(
     )
 
 
+def resources_used() -> str:
+    own, workers = map(resource.getrusage, (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
+    seconds = sum(use.ru_utime + use.ru_stime for use in (own, workers))
+    return f"{seconds:.0f} s of CPU and {own.ru_maxrss / 1e6:.1f} GB in the main process"
+
+
 def variants(trainer: Trainer, options: argparse.Namespace) -> Iterator[tuple[str, Trainer]]:
     yield options.config, trainer
     if options.id3:
@@ -101,7 +107,6 @@ def main() -> None:
         report(f"{options.config}-folds", predicted, documents, options)
         return
 
-    started = time.process_time()
     analysed = trainer.fit_sentences(nlp, options.schema, documents)
     for name, variant in variants(trainer, options):
         report(
@@ -109,7 +114,7 @@ def main() -> None:
         )
         if variant is trainer:
             with saving(nlp, options.output / name, overwrite=True):
-                print(f"{name}: trained in {time.process_time() - started:.0f} s of CPU")
+                print(f"{name}: trained with {resources_used()}")
         for path in [] if variant.untrained else options.test:
             gold = list(read_documents(path, options.schema))
             report(f"{name}-{path.stem}", list(predict(nlp, gold, options.cache)), gold, options)

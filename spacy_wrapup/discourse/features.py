@@ -183,7 +183,7 @@ class Views:
             "common sentences": rough(len(one.own.sentences & other.own.sentences)),
             "common phrases": len(one.own.phrases.keys() & other.own.phrases.keys()),
             "common triggers": len(one.own.triggers & other.own.triggers),
-            **self._between(*_closest(one.words, other.words)),
+            **self._between(*closest(one.words, other.words)),
         }
         for kind, words in one.own.circumstances.items():
             if words and (theirs := other.own.circumstances[kind]):
@@ -204,7 +204,7 @@ class Views:
 
     def _inherited(self, near: Context, far: Context) -> Features:
         sentences = self.story.tokens.sentences
-        one, other = _closest(near.words, far.words)
+        one, other = closest(near.words, far.words)
         features: Features = {
             "inherited sentence distance": rough(sentences[other] - sentences[one]),
             "inherited common triggers": len(near.triggers & far.triggers),
@@ -258,9 +258,9 @@ class Views:
         return intern(" ".join([*rising, "^", *falling])), tokens.lemmas[top]
 
 
-def _closest(ours: Sequence[int], theirs: Sequence[int]) -> tuple[int, int]:
+def closest(ours: Sequence[int], theirs: Sequence[int]) -> tuple[int, int]:
     if len(ours) > len(theirs):
-        return _closest(theirs, ours)[::-1]
+        return closest(theirs, ours)[::-1]
     best = ours[0], theirs[0]
     for word in ours:
         after = bisect_left(theirs, word)

@@ -1,15 +1,20 @@
 """Link creation: which drafts point to which."""
 
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
 from sys import intern
 
-from spacy_wrapup.discourse.features import Views
+from spacy_wrapup.discourse.features import Views, closest, rough
 from spacy_wrapup.discourse.key import Key
 from spacy_wrapup.discourse.reach import Neighbours, PairStage, Search
 from spacy_wrapup.discourse.story import Draft, Fill, Question, Story, named
 from spacy_wrapup.learners.base import Instance
 from spacy_wrapup.learners.untrained import GUESS
 from spacy_wrapup.model.schema import Slot
+
+Pointer = tuple[Draft, Slot, Draft]
+
+_WORTH_ASKING = 0.015
 
 
 class Link(PairStage):
@@ -46,15 +51,43 @@ class Link(PairStage):
         assert search.slot is not None
         return key.targets(key.matches(search.source), search.slot)
 
+    def prepare(self, stories: Sequence[Story], keys: Sequence[Key]) -> None:
+        super().prepare(stories, keys)
+        right: Counter[str] = Counter()
+        possible: dict[str, float] = defaultdict(float)
+        for story, key in zip(stories, keys, strict=True):
+            for position, both_right, _, about in self._candidates(Views(story)):
+                right[position] += _is_right(key, *about)
+                possible[position] += both_right
+        self.learned["chances"] = {
+            position: round((right[position] + 1) / (total + 2), 4)
+            for position, total in sorted(possible.items())
+        }
+
+    def _candidates(self, views: Views) -> Iterator[tuple[str, float, int, Pointer]]:
+        """Each pair's relative position, the chance that both its ends are right, and its rank."""
+        sentences = views.story.tokens.sentences
+        for search, target, rank in self.pairs(views.story):
+            source, slot, one, other = (
+                search.source,
+                search.slot,
+                views[search.source],
+                views[target],
+            )
+            assert slot is not None
+            if source.round and any(f.slot is slot and f.target is target for f in source.members):
+                continue
+            here, there = closest(one.words, other.words)
+            apart = min(abs(sentences[there] - sentences[here]), 2)
+            position = f"{search.kind} {rough(rank)} {apart}"
+            yield position, one.strength * other.strength, rank, (source, slot, target)
+
     def questions(self, story: Story) -> list[Question]:
         views, questions, described = Views(story), [], {}
-        for search, target, rank in self.pairs(story):
-            source, slot = search.source, search.slot
-            assert slot is not None
-            # A link is right only if both its ends are.
-            if views[source].strength * views[target].strength < self.least / 2:
-                continue
-            if any(fill.slot is slot and fill.target is target for fill in source.members):
+        chances = self.learned.get("chances", {})
+        for position, both_right, rank, (source, slot, target) in self._candidates(views):
+            # Dense documents have thousands of pairs, and most can be ruled out by position alone.
+            if chances.get(position, 0.5) * both_right < _WORTH_ASKING:
                 continue
             # Several slots may join the same two drafts.
             if (source, target) not in described:
@@ -67,10 +100,7 @@ class Link(PairStage):
         return questions
 
     def labels(self, story: Story, questions: list[Question], key: Key) -> list[int]:
-        return [
-            bool(key.targets(key.matches(source), slot) & key.matches(target))
-            for source, slot, target in (question.about for question in questions)
-        ]
+        return [_is_right(key, *question.about) for question in questions]
 
     def apply(self, story: Story, answers: list[tuple[Question, float]]) -> None:
         for question, score in answers:
@@ -83,5 +113,9 @@ class Link(PairStage):
                 else:
                     story.passed_over.append((source, fill))
 
-    def wording(self, about: tuple[Draft, Slot, Draft]) -> str:
+    def wording(self, about: Pointer) -> str:
         return f"Is {named(about[2])} the {about[1].name} of {named(about[0])}?"
+
+
+def _is_right(key: Key, source: Draft, slot: Slot, target: Draft) -> bool:
+    return bool(key.targets(key.matches(source), slot) & key.matches(target))

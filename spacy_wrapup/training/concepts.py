@@ -73,12 +73,14 @@ def fit_concepts(
 
 def _floors(scores: np.ndarray, labelled: np.ndarray) -> np.ndarray:
     """For each open slot, the score that lets through a few nodes for every right one."""
+    # Where values are dense, a word with a low score is hardly ever one.
+    lowest = np.clip(0.1 * (labelled == 1).sum() / max(len(labelled), 1), *_FLOOR_BOUNDS)
     floors = []
     for column, wanted in enumerate(labelled.T):
         ranked = np.append(-np.sort(-scores[:, column]), 0)
         count = int((wanted == 1).sum())
         score = ranked[min(_NODES_PER_VALUE * count, len(ranked) - 1)]
-        floors.append(np.clip(score, *_FLOOR_BOUNDS) if count else np.inf)
+        floors.append(np.clip(score, lowest, _FLOOR_BOUNDS[1]) if count else np.inf)
     return np.array(floors)
 
 
