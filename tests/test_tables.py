@@ -246,3 +246,12 @@ def test_a_number_that_fits_two_ids(read, texts):
     (texts / "07.txt").write_text("Other.")
     with pytest.raises(WrapupError, match="'7' could mean any of 007, 07"):
         read(CLEAN.replace("007", "7"))
+
+
+def test_a_formula_that_was_never_computed_is_refused(tmp_path):
+    book = openpyxl.Workbook()
+    book.active.append(["id", "text"])
+    book.active.append(["d1", '=CONCAT("a", "b")'])
+    book.save(tmp_path / "texts.xlsx")
+    with pytest.raises(WrapupError, match="cell B2: the formula has no saved result"):
+        list(read_documents(tmp_path / "texts.xlsx"))

@@ -11,7 +11,7 @@ import numpy as np
 from spacy_wrapup.concepts.reading import Reading
 from spacy_wrapup.concepts.targets import Labels, head_of
 from spacy_wrapup.errors import WrapupError
-from spacy_wrapup.formats.jsonl import _load
+from spacy_wrapup.formats.jsonl import parse_line
 from spacy_wrapup.model import stored
 from spacy_wrapup.model.locating import Locator
 from spacy_wrapup.model.names import choices
@@ -37,7 +37,9 @@ _DEFAULT_CONFIDENCE = 0.9
 
 def read_entries(lines: Iterable[bytes], source: str | Path, schema: Schema) -> list[Entry]:
     placed = ((f"{source}, line {number}", line) for number, line in enumerate(lines, 1))
-    return [checked(_load(line, place), place, schema) for place, line in placed if line.strip()]
+    return [
+        checked(parse_line(line, place), place, schema) for place, line in placed if line.strip()
+    ]
 
 
 def checked(entry: Any, place: str, schema: Schema) -> Entry:

@@ -31,7 +31,7 @@ def read_jsonl(lines: Iterable[bytes], source: object, options: Options) -> Iter
         if line.strip():
             place = f"{source}, line {number}"
             with options.one_document():
-                data = _load(line, place)
+                data = parse_line(line, place)
                 if isinstance(data, dict):
                     _name_fields(data, number, place, options)
                 yield Line(data, place)
@@ -50,7 +50,7 @@ def _name_fields(data: dict[str, Any], number: int, place: str, options: Options
         data["id"] = str(number)
 
 
-def _load(line: bytes, place: str) -> Any:
+def parse_line(line: bytes, place: str) -> Any:
     if len(line) > limits.LINE_BYTES:
         raise WrapupError(
             f"{place}: the line is longer than the limit of {limits.LINE_BYTES:,} bytes. "

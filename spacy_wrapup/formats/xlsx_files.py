@@ -30,6 +30,8 @@ _CONTINUED = "_continued"
 _UNWRITABLE = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4})")
 _ESCAPED = re.compile(r"_x(00[01][0-9A-F]|005F|FFF[EF])_", re.IGNORECASE)
 _FORMAT_LITERALS = re.compile(r'\[.*?\]|".*?"|\\.')
+# A cell with a formula and no result. A result that is an empty string has the type "str".
+_UNCOMPUTED = re.compile(rb'<c r="(\w+)"(?![^>]*t="str")[^>]*><f>[^<]*</f>(?:<v ?/>|<v></v>)?</c>')
 
 
 def read_xlsx(path: Path) -> list[Sheet]:
@@ -39,11 +41,14 @@ def read_xlsx(path: Path) -> list[Sheet]:
         try:
             unpacked = sum(part.file_size for part in zipfile.ZipFile(file).infolist())
             if unpacked <= limits.WORKBOOK_UNPACKED_BYTES:
+                _check_formulas(zipfile.ZipFile(file), path)
                 with closing(openpyxl.load_workbook(file, read_only=True, data_only=True)) as book:
                     return [
                         Sheet(sheet.title, f"{path}, sheet {sheet.title}", _rows(sheet))
                         for sheet in book.worksheets
                     ]
+        except WrapupError:
+            raise
         except (zipfile.BadZipFile, zlib.error, KeyError, SyntaxError, ValueError, OSError):
             raise WrapupError(
                 f"{path}: this is not a whole .xlsx workbook, or it has a password. "
@@ -53,6 +58,16 @@ def read_xlsx(path: Path) -> list[Sheet]:
         f"{path}: unpacked, the workbook passes the limit of {limits.WORKBOOK_UNPACKED_BYTES:,} "
         "bytes. Use JSON Lines."
     )
+
+
+def _check_formulas(archive: zipfile.ZipFile, path: Path) -> None:
+    """Scripts write formulas without computing them, and openpyxl would read those as empty."""
+    for name in archive.namelist():
+        if name.startswith("xl/worksheets/") and (cell := _UNCOMPUTED.search(archive.read(name))):
+            raise WrapupError(
+                f"{path}, {Path(name).stem}, cell {cell[1].decode()}: the formula has no saved "
+                "result. Open the workbook in a spreadsheet program, and save it."
+            )
 
 
 def _rows(sheet: Any) -> list[Row]:
