@@ -117,7 +117,8 @@ class Bootstrapper:
         return [analyse(Tokens.of(doc), self.matcher.triples(doc)) for doc in docs]
 
     def install(self, learned: Learned, schema: Schema | None) -> None:
-        self.matcher.use(learned.entries, self.classes, learned.topic and learned.topic.model)
+        words = learned.topic.model if learned.topic else None
+        self.matcher.use(learned.entries, self.classes, words)
         self._remove(*_RECORD_COMPONENTS)
         if schema:
             concepts: Any
