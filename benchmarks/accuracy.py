@@ -23,12 +23,11 @@ from spacy_wrapup.model.records import Document
 from spacy_wrapup.model.schema import Schema
 from spacy_wrapup.scoring.curves import calibration_error
 from spacy_wrapup.scoring.scores import score_documents
-from spacy_wrapup.training.assembly import add_components, load_trainer
+from spacy_wrapup.training.assembly import RECORD_COMPONENTS, add_components, load_trainer
 from spacy_wrapup.training.parsing import parse
 from spacy_wrapup.training.trainer import Trainer
 
 CACHE = Path(".wrapup-cache")
-LEARNED = ["wrapup_concepts", "wrapup_coref", "wrapup_discourse"]
 
 
 def new_pipeline() -> Language:
@@ -36,11 +35,11 @@ def new_pipeline() -> Language:
 
 
 def predict(nlp: Language, documents: Sequence[Document], cache: Path) -> Iterator[Document]:
-    with nlp.select_pipes(disable=LEARNED):
+    with nlp.select_pipes(disable=RECORD_COMPONENTS):
         docs = parse(nlp, [document.text for document in documents], cache=cache)
     for doc, document in zip(docs, documents, strict=True):
         doc.user_data[stored.DOCUMENT] = {"id": document.id, "date": document.date}
-        for name in LEARNED:
+        for name in RECORD_COMPONENTS:
             doc = nlp.get_pipe(name)(doc)
         yield to_document(doc)
 
@@ -66,7 +65,7 @@ def report(
         f"{name}: P {scores.overall.precision:.2%} R {scores.overall.recall:.2%} "
         f"F1 {scores.overall.f1:.2%}; values {scores.values.f1:.2%}, "
         f"pointers {scores.pointers.f1:.2%}, several records {scores.several_records.f1:.2%}; "
-        f"calibration error {calibration_error(strict)}",
+        f"calibration error {calibration_error(strict) or 0:.3f}",
         flush=True,
     )
 

@@ -1,17 +1,20 @@
 """Puts a pipeline together round the user's base, and saves it."""
 
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import spacy
 from spacy.language import Language
+from spacy.util import dot_to_object
 from thinc.api import Config
 
 from spacy_wrapup.errors import WrapupError
 from spacy_wrapup.training.trainer import Trainer
 
+Made = TypeVar("Made")
+
 CONFIGS = Path(__file__).parent.parent / "configs"
-_LEARNED = ("wrapup_concepts", "wrapup_coref", "wrapup_discourse")
+RECORD_COMPONENTS = ("wrapup_concepts", "wrapup_coref", "wrapup_discourse")
 
 
 def add_components(nlp: Language) -> Language:
@@ -21,7 +24,7 @@ def add_components(nlp: Language) -> Language:
         nlp.add_pipe("wrapup_clean", first=True)
     if "wrapup_svo" not in present:
         nlp.add_pipe("wrapup_svo")
-    for factory in _LEARNED:
+    for factory in RECORD_COMPONENTS:
         if factory in present:
             nlp.remove_pipe(present[factory])
         nlp.add_pipe(factory)
@@ -34,17 +37,28 @@ def add_components(nlp: Language) -> Language:
 
 def load_trainer(config: str | Path = "default", **settings: Any) -> Trainer:
     """The callback that `spacy train` would run with this config: ours by name, or a file."""
-    ours = CONFIGS / f"{config}.cfg"
-    path = ours if ours.is_file() else Path(config)
+    ours = {name: f"{name}.cfg" for name in ("default", "id3", "encoder")}
+    return from_config(config, ours, "initialize.after_init", Trainer, settings)
+
+
+def from_config(
+    config: str | Path,
+    ours: dict[str, str],
+    section: str,
+    kind: type[Made],
+    settings: dict[str, Any],
+) -> Made:
+    """What one section of a config makes, with some of its settings replaced."""
+    path = CONFIGS / ours[str(config)] if str(config) in ours else Path(config)
     if not path.is_file():
-        raise WrapupError(f"{config}: no such config. Give a file, or default, id3 or encoder.")
+        raise WrapupError(f"{config}: no such config. Give a file, or one of: {', '.join(ours)}.")
     try:
-        block = Config().from_disk(path)["initialize"]["after_init"] | settings
-        trainer = spacy.registry.resolve({"trainer": block})["trainer"]
+        block = dot_to_object(Config().from_disk(path), section) | settings
+        made = spacy.registry.resolve({"section": block})["section"]
     except WrapupError:
         raise
     except Exception as error:
-        raise WrapupError(f"{path}: cannot use its [initialize.after_init]. {error}") from None
-    if not isinstance(trainer, Trainer):
-        raise WrapupError(f"{path}: its [initialize.after_init] must be wrapup.Trainer.v1.")
-    return trainer
+        raise WrapupError(f"{path}: cannot use its [{section}]. {error}") from None
+    if not isinstance(made, kind):
+        raise WrapupError(f"{path}: its [{section}] must be wrapup.{kind.__name__}.v1.")
+    return made

@@ -5,11 +5,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, cast
 
-import spacy
 from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.util import minibatch
-from thinc.api import Config
 from threadpoolctl import threadpool_limits
 
 from spacy_wrapup.components.patterns import PATTERN_FILE, PatternMatcher
@@ -24,33 +22,22 @@ from spacy_wrapup.patterns.pattern_file import Entry, distinct, read_small_text
 from spacy_wrapup.patterns.seeding import derive_seed, idle_seeds
 from spacy_wrapup.patterns.similarity import Lexicon
 from spacy_wrapup.syntax.tokens import Tokens
-from spacy_wrapup.training.assembly import CONFIGS, add_components
+from spacy_wrapup.training.assembly import RECORD_COMPONENTS, add_components, from_config
 from spacy_wrapup.training.parsing import parse
 
 MATCHER = "wrapup_patterns"
 # Within a saved pipeline.
 PATTERNS_PATH = f"{MATCHER}/{PATTERN_FILE}"
-_RECORD_COMPONENTS = ("wrapup_concepts", "wrapup_coref", "wrapup_discourse")
 # Parsed Docs are far larger than what is kept of them.
 _DOCS_AT_ONCE = 5000
 
 
 def load_learner(config: str | Path = "default", **settings: Any) -> PatternLearner:
     """The learner of a config: one of ours by name, or a file."""
-    ours = CONFIGS / ("bootstrap.cfg" if config == "default" else f"bootstrap-{config}.cfg")
-    path = ours if ours.is_file() else Path(config)
-    if not path.is_file():
-        raise WrapupError(f"{config}: no such config. Give a file, default, semantic or documents.")
-    try:
-        block = Config().from_disk(path)["bootstrap"] | settings
-        learner = spacy.registry.resolve({"bootstrap": block})["bootstrap"]
-    except WrapupError:
-        raise
-    except Exception as error:
-        raise WrapupError(f"{path}: cannot use its [bootstrap]. {error}") from None
-    if not isinstance(learner, PatternLearner):
-        raise WrapupError(f"{path}: its [bootstrap] must be wrapup.PatternLearner.v1.")
-    return learner
+    ours = {name: f"bootstrap-{name}.cfg" for name in ("semantic", "documents")}
+    return from_config(
+        config, {"default": "bootstrap.cfg", **ours}, "bootstrap", PatternLearner, settings
+    )
 
 
 def earlier_edits(nlp: Language, output: Path) -> list[Entry]:
@@ -78,7 +65,7 @@ class Bootstrapper:
 
     def __post_init__(self) -> None:
         nlp = add_components(self.nlp)
-        self._remove(MATCHER, *_RECORD_COMPONENTS)
+        self._remove(MATCHER, *RECORD_COMPONENTS)
         self.matcher = cast(PatternMatcher, nlp.add_pipe(MATCHER))
         self.matcher.use([], self.classes)
         self.lexicon = Lexicon(self.classes, nlp.vocab)
@@ -119,11 +106,11 @@ class Bootstrapper:
     def install(self, learned: Learned, schema: Schema | None) -> None:
         words = learned.topic.model if learned.topic else None
         self.matcher.use(learned.entries, self.classes, words)
-        self._remove(*_RECORD_COMPONENTS)
+        self._remove(*RECORD_COMPONENTS)
         if schema:
             concepts: Any
             discourse: Any
-            concepts, _, discourse = map(self.nlp.add_pipe, _RECORD_COMPONENTS)
+            concepts, _, discourse = map(self.nlp.add_pipe, RECORD_COMPONENTS)
             concepts.initialize(
                 schema=schema, entries=concept_entries(learned.entries, self.classes)
             )
