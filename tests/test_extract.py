@@ -155,6 +155,15 @@ def test_a_killed_run_resumes_with_nothing_lost_or_repeated(extract, model):
     assert files() == ["in.jsonl", "log", "out.jsonl"]
 
 
+@pytest.fixture
+def interruptible():
+    """A shell starts background jobs with SIGINT ignored."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
+
+
+@pytest.mark.usefixtures("interruptible")
 def test_an_interrupted_run_does_not_resume_against_changes(extract, wrapup, model):
     lines = documents(130, d129=armed(signal.SIGINT))
     result = extract(write(lines), "-o", "out.jsonl")

@@ -142,6 +142,30 @@ def test_values_need_not_be_noun_phrases_and_cues_are_learned(train, tmp_path):
     }
 
 
+def test_header_lines_are_cues(train, tmp_path):
+    slots = "{speaker: text, host: text}"
+    schema = write(tmp_path / "s.yml", [f"records: {{talk: {{key: speaker, slots: {slots}}}}}"])
+
+    def notice(speaker, host, order):
+        fields = [f"Who: {speaker}", f"Host: {host}", "Place: Room 5"]
+        return "\n".join(fields[order % 3 :] + fields[: order % 3]) + "\n\nAll are welcome."
+
+    names = [
+        f"{a} {b}" for a in ("Anna", "Boris", "Clara", "David") for b in ("Lind", "Moss", "Roe")
+    ]
+    keys = [
+        {
+            "text": notice(speaker, host, order),
+            "records": [{"id": "t", "type": "talk", "slots": {"speaker": speaker, "host": host}}],
+        }
+        for order, (speaker, host) in enumerate(zip(names, names[5:] + names[:5], strict=True))
+    ]
+    assert train(keys, schema=schema).code == 0
+    [line] = lines_of(tmp_path / "model", [notice("Elena Park", "Frank Hale", 1)])
+    [record] = line["records"]
+    assert [v["value"] for v in record["slots"].values()] == ["Elena Park", "Frank Hale"]
+
+
 def test_one_document_trains_and_the_summary_says_what_fell_short(train, tmp_path):
     company = [
         {"id": f"c{n}", "type": "company", "slots": {"name": v}}
