@@ -2,7 +2,9 @@
 
 import zlib
 from collections import Counter
+from collections.abc import Iterable
 from functools import lru_cache
+from itertools import chain
 
 import numpy as np
 from spacy.lang.lex_attrs import word_shape
@@ -50,6 +52,10 @@ def _role(tag: str, dep: str, entity: str, begins: bool) -> tuple[int, ...]:
     return hashed(tag), hashed(dep), hashed(entity), 1 + begins if entity else 0
 
 
+def _rows(rows: Iterable[tuple[int, ...]], count: int) -> np.ndarray:
+    return np.fromiter(chain.from_iterable(rows), dtype=np.int64).reshape(count, -1)
+
+
 def bucket(counts: np.ndarray) -> np.ndarray:
     """Small counts exactly, larger ones ever more roughly."""
     return (2 * np.log2(np.abs(counts) + 1)).astype(np.int64)
@@ -80,9 +86,9 @@ class Words:
         if count:
             self.table[:-1] = np.column_stack(
                 [
-                    list(map(_spelling, tokens.words)),
-                    list(map(_meaning, tokens.lemmas, tokens.pos)),
-                    list(roles),
+                    _rows(map(_spelling, tokens.words), count),
+                    _rows(map(_meaning, tokens.lemmas, tokens.pos), count),
+                    _rows(roles, count),
                     bucket(self.sentences),
                     bucket(index - self.sentence_starts),
                     bucket(np.array([counts[word] for word in tokens.lower])),

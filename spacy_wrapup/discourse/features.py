@@ -74,6 +74,7 @@ class View:
         self._layers = [words for words in layers if words] or [[0]]
         self.words = self._layers[0]
         self._described: dict[str, Features] = {}
+        self._fits: dict[str, Features] = {}
 
     @cached_property
     def own(self) -> Context:
@@ -131,14 +132,15 @@ class View:
 
     def fit(self, fill: Fill) -> Features:
         """How well the draft's own values suit a closed value that has cues."""
-        name, features = cue_name(fill.slot, fill.value), {}
-        if name in self.cues:
+        name = cue_name(fill.slot, fill.value)
+        if name in self.cues and name not in self._fits:
+            features = self._fits[name] = {}
             others = [cue_name(fill.slot, v) for v in fill.slot.values if v != fill.value]
             for level in ("", " sentence", " document"):
                 rival = max((self.cues[other + level] for other in others), default=0.0)
                 features[f"cue fit{level}"] = self.cues[name + level]
                 features[f"cue lead{level}"] = self.cues[name + level] - rival
-        return dict(features)
+        return self._fits.get(name, {})
 
 
 class Views:
