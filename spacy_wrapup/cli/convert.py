@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from spacy_wrapup.cli.reading import Overwrite, Reading, notify, reading_options
+from spacy_wrapup.cli.reading import Output, Overwrite, Reading, notify, reading_options
 from spacy_wrapup.errors import WrapupError
 
 
@@ -15,10 +15,7 @@ def convert(
         list[Path], typer.Argument(help="Files or folders, or - for standard input.")
     ],
     reading: Reading,
-    output: Annotated[
-        Path,
-        typer.Option("--output", "-o", help="A .jsonl, .csv, .xlsx, .sqlite or .spacy file, or -."),
-    ] = Path("-"),
+    output: Output = Path("-"),
     schema: Annotated[
         Path | None, typer.Option(help="Checks the records. Keys in tables need it.")
     ] = None,

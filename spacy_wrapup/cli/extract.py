@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from spacy_wrapup.cli.reading import Overwrite, Reading, notify, text_options
+from spacy_wrapup.cli.reading import Output, Overwrite, Reading, notify, text_options
 from spacy_wrapup.errors import WrapupError
 
 
@@ -17,10 +17,7 @@ def extract(
         typer.Argument(help="Files, folders, URLs of JSON Lines shards, or - for standard input."),
     ],
     reading: Reading,
-    output: Annotated[
-        Path,
-        typer.Option("--output", "-o", help="A .jsonl, .csv, .xlsx, .sqlite or .spacy file, or -."),
-    ] = Path("-"),
+    output: Output = Path("-"),
     threshold: Annotated[
         float | None,
         typer.Option(min=0, max=1, help="Higher gives fewer and surer values; lower gives more."),

@@ -17,6 +17,10 @@ import typer
 from spacy_wrapup.model.records import Document
 from spacy_wrapup.model.schema import Schema
 
+Output = Annotated[
+    Path,
+    typer.Option("--output", "-o", help="A .jsonl, .csv, .xlsx, .sqlite or .spacy file, or -."),
+]
 Overwrite = Annotated[
     bool, typer.Option("--overwrite", help="Replace the output even if it may hold corrections.")
 ]
