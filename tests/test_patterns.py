@@ -218,3 +218,11 @@ def test_any_text_is_read_or_refused_by_line(text):
         assert [e.pattern for e in parse_entries(format_entries(read), "")] == [
             e.pattern for e in read
         ]
+
+
+def test_saving_marks_no_learned_pattern_as_edited_whatever_its_score():
+    nlp = spacy.blank("en")
+    matcher = nlp.add_pipe("wrapup_patterns")
+    matcher.add_patterns(f"*+verb{n}+* score={n / 1000} iteration=1" for n in range(1, 1000))
+    loaded = nlp.add_pipe("wrapup_patterns", "loaded").from_bytes(matcher.to_bytes())
+    assert [entry.iteration for entry in loaded.entries] == [1] * 999

@@ -1,9 +1,9 @@
 """`wrapup_concepts`: the mentions that may fill a slot, by a learned or written dictionary."""
 
+import json
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any
 
-import srsly
 from spacy.language import Language
 from spacy.tokens import Doc
 
@@ -85,7 +85,7 @@ class ConceptFinder(Stateful):
         if self.labels_of_schema is None or self.dictionary is None:
             return {}
         return {
-            "schema.json": srsly.json_dumps(self.labels_of_schema.schema.to_dict()).encode(),
+            "schema.json": json.dumps(self.labels_of_schema.schema.to_dict()).encode(),
             "dictionary.jsonl": self.dictionary.to_bytes(),
             **({"scorers.msgpack": self.scorers.to_bytes()} if self.scorers else {}),
             **(self.encoder.files() if self.encoder else {}),
@@ -94,7 +94,7 @@ class ConceptFinder(Stateful):
     def restore(self, files: dict[str, bytes]) -> None:
         if not files:
             return
-        schema = Schema.from_dict(srsly.json_loads(files["schema.json"]), "schema.json")
+        schema = Schema.from_dict(json.loads(files["schema.json"]), "schema.json")
         lines = files["dictionary.jsonl"].splitlines(keepends=True)
         self.use(schema, Dictionary(schema, read_entries(lines, "dictionary.jsonl", schema)))
         if "scorers.msgpack" in files:

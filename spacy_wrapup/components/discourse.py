@@ -1,10 +1,10 @@
 """`wrapup_discourse`: the Wrap-Up stages, from referents to linked records."""
 
+import json
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import Any
 
-import srsly
 from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example
@@ -118,14 +118,14 @@ class RecordBuilder(Stateful):
             return {}
         parts = {"schema": self.schema, "stages": self.analyser, "screen": self.screen}
         return {
-            f"{name}.json": srsly.json_dumps(part.to_dict()).encode()  # type: ignore[attr-defined]
+            f"{name}.json": json.dumps(part.to_dict()).encode()  # type: ignore[attr-defined]
             for name, part in parts.items()
             if part is not None
         }
 
     def restore(self, files: dict[str, bytes]) -> None:
         if files:
-            data: dict[str, Any] = {name: srsly.json_loads(text) for name, text in files.items()}
+            data: dict[str, Any] = {name: json.loads(text) for name, text in files.items()}
             self.schema = Schema.from_dict(data["schema.json"], "schema.json")
             self.analyser = Analyser.from_dict(data["stages.json"])
             self.screen = Screen.from_dict(data["screen.json"]) if "screen.json" in data else None

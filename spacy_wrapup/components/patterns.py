@@ -1,11 +1,11 @@
 """`wrapup_patterns`: matches of written or learned SVO patterns, and the relevance that follows."""
 
+import json
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-import srsly
 from spacy.language import Language
 from spacy.tokens import Doc, Span
 
@@ -101,7 +101,7 @@ class PatternMatcher(Stateful):
             )
         matches = find_matches(tokens, triples, self._confidences)
         words = self.word_model
-        by_words = words.probability(common_words(tokens, 0, len(tokens))) if words else None
+        by_words = words.probability(common_words(tokens)) if words else None
         best = max((match["confidence"] for match in matches), default=None)
         score = round(document_relevance(by_words, best), 4)
         doc.user_data[stored.MATCHES] = matches

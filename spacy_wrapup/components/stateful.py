@@ -1,5 +1,6 @@
 """Saving and loading for components that learn: a few named files, and a format version."""
 
+import json
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Self
@@ -41,11 +42,11 @@ class Stateful:
     def _with_manifest(self) -> dict[str, bytes]:
         files = self.files()
         manifest = {"format": FORMAT_VERSION, "files": sorted(files)}
-        return {**files, _MANIFEST: srsly.json_dumps(manifest).encode()}
+        return {**files, _MANIFEST: json.dumps(manifest).encode()}
 
     def _load(self, files: dict[str, bytes], place: str) -> Self:
         try:
-            manifest = srsly.json_loads(files[_MANIFEST])
+            manifest = json.loads(files[_MANIFEST])
             if manifest["format"] > FORMAT_VERSION:
                 raise WrapupError(
                     f"it has format {manifest['format']}, and this version reads formats up to "
