@@ -71,7 +71,7 @@ class Judge:
         """What `wrapup_patterns` would give, had learning stopped after each iteration."""
         by_words: list = [None] * len(self.analyses)
         if learned.topic:
-            texts = ([word for s in a.sentences for word in s.words] for a in self.analyses)
+            texts = ([sentence.words for sentence in a.sentences] for a in self.analyses)
             by_words = list(map(learned.topic.model.probability, texts))
         sentences, best, count = np.zeros(len(self.sentences), bool), {}, 0
         for iteration, entries in groupby(learned.entries, key=lambda e: e.iteration or 0):

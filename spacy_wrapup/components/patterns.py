@@ -117,11 +117,11 @@ class PatternMatcher(Stateful):
         }
         return {
             PATTERN_FILE: format_entries(self.entries).encode(),
-            "state.json": srsly.json_dumps(state).encode(),
+            "state.json": json.dumps(state).encode(),
         }
 
     def restore(self, files: dict[str, bytes]) -> None:
-        state = srsly.json_loads(files["state.json"])
+        state = json.loads(files["state.json"])
         saved = {parse_pattern(text): fields for text, fields in state["saved"].items()}
         entries = [
             entry if saved.pop(entry.pattern, None) == _editable(entry) else _as_written(entry)

@@ -4,7 +4,7 @@ from array import array
 from collections import Counter
 from collections.abc import Container, Iterable, Sequence
 from itertools import pairwise, product
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import sparse
@@ -28,16 +28,21 @@ class Analysis(NamedTuple):
     sentences: list[Sentence]
 
 
-def common_words(tokens: Tokens, first: int, stop: int) -> list[str]:
-    """Lemmas, without the names and numbers that tie a text to one story."""
-    pairs = zip(tokens.lemmas[first:stop], tokens.pos[first:stop], strict=True)
-    return [lemma for lemma, pos in pairs if pos != "PROPN" and lemma.isalpha()]
+def common_words(tokens: Tokens) -> list[list[str]]:
+    """Each sentence's lemmas, without the names and numbers that tie a text to one story."""
+    lemmas, pos = tokens.lemmas, tokens.pos
+    return [
+        [lemmas[w] for w in range(*bounds) if pos[w] != "PROPN" and lemmas[w].isalpha()]
+        for bounds in pairwise(tokens.sentence_bounds)
+    ]
 
 
 def analyse(tokens: Tokens, triples: Iterable[Triple]) -> Analysis:
     sentences = [
-        Sentence(tokens.starts[first], tokens.ends[stop - 1], common_words(tokens, first, stop), [])
-        for first, stop in pairwise(tokens.sentence_bounds)
+        Sentence(tokens.starts[first], tokens.ends[stop - 1], words, [])
+        for (first, stop), words in zip(
+            pairwise(tokens.sentence_bounds), common_words(tokens), strict=True
+        )
     ]
     for triple in triples:
         sentences[tokens.sentences[triple.verb]].clauses.append(triple.fillers)
@@ -92,7 +97,7 @@ class Corpus:
         shape = len(self.clauses), len(patterns)
         return sparse.csc_array((np.ones(len(rows)), rows, bounds), shape=shape)
 
-    def by_document(self, sentence_rows: sparse.sparray) -> sparse.csr_array:
+    def by_document(self, sentence_rows: Any) -> Any:
         """Each document's sum of its sentences' rows."""
         count = len(self.sentences)
         members = (np.ones(count), (self.documents, np.arange(count)))

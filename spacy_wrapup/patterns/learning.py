@@ -52,7 +52,7 @@ class PatternLearner:
         seeds = [entry for entry in given if not entry.rejected]
         struck = [entry for entry in given if entry.rejected]
         patterns = [seed.pattern for seed in seeds]
-        topic = fit_topic(corpus, patterns, lexicon, self.share) if self.word_model else None
+        topic = fit_topic(corpus, patterns, self.share) if self.word_model else None
         rejected = [entry.pattern for entry in struck]
         task = Task(corpus, patterns, lexicon, topic, rejected, self.alpha, self.beta)
         turns = track(islice(self.ranker(task), self.iterations), "Learning", self.iterations)

@@ -8,7 +8,7 @@ from spacy_wrapup.patterns.triples import Triple, meant
 from spacy_wrapup.syntax.phrases import phrase
 from spacy_wrapup.syntax.tokens import Tokens
 
-_ODDS_AGAINST_NO_MATCH = 5
+_ODDS_AGAINST_NO_MATCH = 3
 
 
 def find_matches(
@@ -41,7 +41,7 @@ def document_relevance(by_words: float | None, best_match: float | None) -> floa
         return 0.0 if best_match is None else (1 + best_match) / 2
     if best_match is None:
         return by_words / (by_words + _ODDS_AGAINST_NO_MATCH * (1 - by_words))
-    return 1 - (1 - by_words) * (1 - best_match**2 / 2)
+    return (1 + by_words) / 2 if best_match >= 1 else by_words
 
 
 def _argument(tokens: Tokens, word: int | None) -> list[int] | None:

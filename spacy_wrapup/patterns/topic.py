@@ -5,31 +5,33 @@ Nothing here is fitted to learned patterns. It is the fixed point that keeps the
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 from scipy.special import expit
-from sklearn.feature_extraction.text import CountVectorizer
-from sklearn.linear_model import LogisticRegression
-from sklearn.model_selection import cross_val_predict
+from sklearn.linear_model import Ridge
 from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import randomized_svd
 
+from spacy_wrapup.patterns.bags import Bags
 from spacy_wrapup.patterns.corpus import Corpus
 from spacy_wrapup.patterns.language import Pattern, is_lemma
-from spacy_wrapup.patterns.similarity import Lexicon, vector_similarity
 from spacy_wrapup.patterns.word_model import WordModel
 
 # With fewer documents than this with a seed, or without one, word statistics say nothing.
 FEWEST_DOCUMENTS = 5
-_DIMENSIONS = 100
-_NEAR_WORDS_WEIGHT = 0.6
-# What a seed's match adds to a document's typicality.
-_SEED_BONUS = 0.3
-# Seeds favour typical documents, so they give about half of the true share.
-_UNDERCOUNT = 2.0
-_MOST_RELEVANT_A_SEEDED = 8
-_FOLDS = 3
+_BROAD_TOPICS, _NARROW_TOPICS = 8, 100
+# In the order of `_Evidence`.
+_EVIDENCE_WEIGHTS = (1.0, 0.7, 0.4, 0.8)
+# What a sentence counts for if it has a seed's words, but not in its clause: "attack on a tanker".
+_LOOSE_MATCH = 0.5
+_BEST_SENTENCE_WEIGHT = 0.45
+# See `_estimate_share`.
+_CUT = (-1.18, -0.72, -0.29)
+_MOST_SKEW = 3.0
+_SHRINKAGE = 2.0
+_LOG_ODDS_PER_DEVIATION = 3.0
 
 
 @dataclass(frozen=True)
@@ -44,65 +46,107 @@ class Topic:
     sentences: np.ndarray
 
 
-def fit_topic(
-    corpus: Corpus, seeds: Sequence[Pattern], lexicon: Lexicon, share: float | None = None
-) -> Topic | None:
-    """None where the corpus is too small, or its seeded documents are like all the others."""
-    matches = corpus.matches(seeds)
-    seeded = corpus.by_document(matches).sum(axis=1) > 0
-    if min(seeded.sum(), (~seeded).sum()) < FEWEST_DOCUMENTS:
-        return None
-    # The empty word gives the vectoriser a vocabulary even where the corpus has none.
-    counter = CountVectorizer(analyzer=list, dtype=np.float64)
-    counts = counter.fit_transform([*(s.words for s in corpus.sentences), [""]])[:-1]
-    frequencies = corpus.by_document(counts).sign().sum(axis=0)
-    shared = frequencies >= 2
-    if not shared.any():
-        return None
-    words, counts = counter.get_feature_names_out()[shared], counts[:, shared]
-    idf = np.log((len(corpus) + 1) / frequencies[shared])
-    vectors = _weighted(corpus.by_document(counts).sqrt(), idf)
+class _Seeded(NamedTuple):
+    """How surely each sentence and each document has a seed, and which words are the seeds'."""
 
-    seed_words = sorted({e.split()[0] for seed in seeds for e in seed if is_lemma(e)})
-    documents = _typicality(vectors, seeded, _nearness(words.tolist(), seed_words, lexicon))
+    sentences: np.ndarray
+    documents: np.ndarray
+    words: np.ndarray
+
+
+class _Evidence(NamedTuple):
+    """What speaks for each document, in standard deviations."""
+
+    sentences: np.ndarray
+    broad_topics: np.ndarray
+    narrow_topics: np.ndarray
+    seed_words: np.ndarray
+
+
+def fit_topic(corpus: Corpus, seeds: Sequence[Pattern], share: float | None = None) -> Topic | None:
+    """None where the corpus is too small, or its seeded documents are like all the others."""
+    bags = Bags(corpus)
+    seeded = _find_seeded(bags, seeds)
+    has_seed = seeded.documents > 0
+    if not bags.words or min(has_seed.sum(), (~has_seed).sum()) < FEWEST_DOCUMENTS:
+        return None
+    evidence = _weigh(bags, seeded)
+    documents = _relative(np.dot(_EVIDENCE_WEIGHTS, evidence), has_seed)
     if documents is None:
         return None
     # A seed's own words would only find the seed again.
-    contexts = _weighted(counts.sign(), idf * ~np.isin(words, seed_words))
-    sentences = _relative(_affinity(contexts, with_seed := matches.sum(axis=1) > 0), with_seed)
-
-    share = share or _estimate_share(documents, seeded)
-    weights, bias = _classify(vectors, documents + _SEED_BONUS * seeded, share)
-    table = zip(idf.round(4).tolist(), weights.round(4).tolist(), strict=True)
+    contexts = bags.weighted(bags.counts.sign(), ~seeded.words)
+    sentences = _relative(_affinity(contexts, seeded.sentences), seeded.sentences > 0)
+    # Where the whole corpus is on one theme, topics tell little, and one sentence must decide.
+    distinctness = max(evidence.narrow_topics[has_seed].mean(), 0) ** 2
+    weights, scores = _fit_words(bags, seeded, documents, distinctness)
+    share = share or _estimate_share(scores, evidence, has_seed.mean())
+    bias = -float(np.quantile(scores, 1 - share))
+    table = np.column_stack([bags.idf, *weights]).round(4).tolist()
     return Topic(
-        WordModel(dict(zip(words.tolist(), table, strict=True)), round(bias, 4)),
+        WordModel(dict(zip(bags.words, map(tuple, table), strict=True)), round(bias, 4)),
         share,
-        expit(vectors @ weights + bias),
+        expit(scores + bias),
         documents,
         documents[corpus.documents] if sentences is None else sentences,
     )
 
 
-def _weighted(counts: sparse.sparray, weights: np.ndarray) -> sparse.csr_array:
-    return sparse.csr_array(normalize(counts @ sparse.diags_array(weights)))
+def _find_seeded(bags: Bags, seeds: Sequence[Pattern]) -> _Seeded:
+    sentences = bags.corpus.matches(seeds).sum(axis=1).clip(max=1)
+    words = np.zeros(len(bags.words), bool)
+    for seed in seeds:
+        forms = [bags.forms_of(element.split()[0]) for element in seed if is_lemma(element)]
+        words |= np.any(forms, axis=0)
+        if len(forms) > 1:
+            has_all = np.all([bags.counts @ own > 0 for own in forms], axis=0)
+            sentences = np.maximum(sentences, _LOOSE_MATCH * has_all)
+    return _Seeded(sentences, bags.best_in_document(sentences), words)
 
 
-def _nearness(words: list[str], seed_words: list[str], lexicon: Lexicon) -> np.ndarray:
-    if not (seed_words and lexicon.vocab.vectors_length):
-        return np.ones(len(words))
-    return np.max(list(map(vector_similarity(words, "n", lexicon), seed_words)), axis=0)
+def _weigh(bags: Bags, seeded: _Seeded) -> _Evidence:
+    by_document, prominence = bags.corpus.by_document, bags.prominence
+    likeness = _affinity(bags.sentences, seeded.sentences)
+    texts = bags.weighted(by_document(bags.counts).sqrt())
+    dimensions = min(_NARROW_TOPICS, len(bags.corpus) // 5, len(bags.words))
+    topics = texts @ randomized_svd(texts, dimensions, n_iter=7, random_state=0)[2].T
+    seed_words = bags.counts.sign() @ (bags.idf * seeded.words)
+    return _Evidence(
+        _standard(by_document(likeness * prominence) / by_document(prominence).clip(min=1)),
+        _standard(_affinity(normalize(topics[:, :_BROAD_TOPICS]), seeded.documents)),
+        _standard(_affinity(normalize(topics), seeded.documents)),
+        _standard(np.sqrt(by_document(seed_words * np.sqrt(prominence)))),
+    )
 
 
-def _typicality(
-    vectors: sparse.csr_array, seeded: np.ndarray, nearness: np.ndarray
-) -> np.ndarray | None:
-    """By the corpus's latent topics, and by the words that are near the seeds' in meaning."""
-    dimensions = min(_DIMENSIONS, len(seeded) // 5, vectors.shape[1])
-    axes = randomized_svd(vectors, dimensions, n_iter=4, random_state=0)[2]
-    by_topics = _affinity(normalize(vectors @ axes.T), seeded)
-    by_words = _affinity(vectors @ sparse.diags_array(nearness), seeded)
-    both = by_topics * by_words.std() + _NEAR_WORDS_WEIGHT * by_words * by_topics.std()
-    return _relative(both, seeded)
+def _fit_words(
+    bags: Bags, seeded: _Seeded, typicality: np.ndarray, distinctness: float
+) -> tuple[list[np.ndarray], np.ndarray]:
+    """The words' weights in a text and in a sentence, and the log odds that documents get."""
+    counts = bags.corpus.by_document(sparse.diags_array(bags.prominence) @ bags.counts)
+    texts = bags.weighted(counts.sqrt())
+    in_text = Ridge(_SHRINKAGE).fit(texts, typicality).coef_
+    in_sentence = bags.sentences.T @ (seeded.sentences - seeded.sentences.mean())
+    whole, best = texts @ in_text, bags.best_in_document(bags.sentences @ in_sentence)
+    factors = np.array([distinctness / _spread(whole), _BEST_SENTENCE_WEIGHT / _spread(best)])
+    factors *= _LOG_ODDS_PER_DEVIATION / _spread(factors @ [whole, best])
+    return [factors[0] * in_text, factors[1] * in_sentence], factors @ [whole, best]
+
+
+def _estimate_share(scores: np.ndarray, evidence: _Evidence, seeded_share: float) -> float:
+    """Relevance starts further above the mean where few documents have a seed, but less so where
+    a long tail of others has sentences like theirs."""
+    skew = min((evidence.sentences**3).mean(), _MOST_SKEW)
+    cut = np.dot(_CUT, [1, np.log(seeded_share), skew])
+    return float(np.clip((_standard(scores) >= cut).mean(), seeded_share / 2, 0.95))
+
+
+def _spread(scores: np.ndarray) -> float:
+    return float(scores.std()) or 1.0
+
+
+def _standard(scores: np.ndarray) -> np.ndarray:
+    return (scores - scores.mean()) / _spread(scores)
 
 
 def _affinity(rows: sparse.sparray | np.ndarray, chosen: np.ndarray) -> np.ndarray:
@@ -112,45 +156,9 @@ def _affinity(rows: sparse.sparray | np.ndarray, chosen: np.ndarray) -> np.ndarr
     def with_others(weights: np.ndarray) -> np.ndarray:
         return (rows @ (rows.T @ weights) - weights * own) / (weights.sum() - weights)
 
-    return with_others(chosen.astype(float)) - with_others(np.ones(len(chosen)))
+    return with_others(chosen) - with_others(np.ones(len(chosen)))
 
 
 def _relative(scores: np.ndarray, chosen: np.ndarray) -> np.ndarray | None:
     lead = scores[chosen].mean() - scores.mean()
     return (scores - scores.mean()) / lead if lead > 1e-6 * np.abs(scores).max() else None
-
-
-def _estimate_share(scores: np.ndarray, seeded: np.ndarray) -> float:
-    """If the best half of the seeded documents outscore all but 5% of the corpus, 10% is relevant.
-
-    That holds where seeds are a fair sample of the relevant. They are not: see `_UNDERCOUNT`.
-    """
-    recalls = np.linspace(0.2, 0.8, 7)
-    cuts = np.quantile(scores[seeded], 1 - recalls)
-    shares = np.minimum((scores[:, None] >= cuts).mean(axis=0) / recalls, 1.0)
-    estimate = np.tanh(_UNDERCOUNT * np.exp(np.log(shares).mean()))
-    return float(np.clip(estimate, seeded.mean(), _MOST_RELEVANT_A_SEEDED * seeded.mean()))
-
-
-def _classify(
-    vectors: sparse.csr_array, scores: np.ndarray, share: float
-) -> tuple[np.ndarray, float]:
-    """Weights that tell the best-scoring share from the rest, and pass as many unseen documents."""
-    count = int(np.clip(round(share * len(scores)), _FOLDS, len(scores) - _FOLDS))
-    order = np.argsort(-scores, kind="stable")
-    # In order of score, so that the folds do not depend on the order of the corpus.
-    vectors, labels = vectors[order], np.arange(len(order)) < count
-    folds = np.arange(len(order)) % _FOLDS
-    splits = [(folds != fold, folds == fold) for fold in range(_FOLDS)]
-    learner = LogisticRegression(class_weight="balanced")
-    unseen = cross_val_predict(
-        learner,
-        vectors,
-        labels,
-        cv=[tuple(map(np.flatnonzero, split)) for split in splits],
-        method="decision_function",
-    )
-    slope = max(LogisticRegression().fit(unseen[:, None], labels).coef_[0, 0], 1.0)
-    cut = np.quantile(unseen, 1 - count / len(order))
-    learner.fit(vectors, labels)
-    return slope * learner.coef_[0], float(slope * (learner.intercept_[0] - cut))

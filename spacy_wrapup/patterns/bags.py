@@ -1,0 +1,48 @@
+"""A corpus's sentences as bags of words."""
+
+from functools import cached_property
+
+import numpy as np
+from scipy import sparse
+from sklearn.feature_extraction.text import CountVectorizer
+from sklearn.preprocessing import normalize
+
+from spacy_wrapup.patterns.corpus import Corpus
+from spacy_wrapup.patterns.word_model import prominence
+
+_LONGEST_ENDING = 4
+
+
+class Bags:
+    """How often each sentence has each word that is in two documents or more."""
+
+    def __init__(self, corpus: Corpus) -> None:
+        self.corpus = corpus
+        # The empty word gives the vectoriser a vocabulary even where the corpus has none.
+        counter = CountVectorizer(analyzer=list, dtype=np.float64)
+        counts = counter.fit_transform([*(s.words for s in corpus.sentences), [""]])[:-1]
+        frequencies = corpus.by_document(counts).sign().sum(axis=0)
+        shared = frequencies >= 2
+        self.words: list[str] = counter.get_feature_names_out()[shared].tolist()
+        self.counts = sparse.csr_array(counts[:, shared])
+        self.idf = np.log((len(corpus) + 1) / frequencies[shared])
+        firsts = np.searchsorted(corpus.documents, corpus.documents)
+        self.prominence = prominence(np.arange(len(firsts)) - firsts)
+
+    @cached_property
+    def sentences(self) -> sparse.sparray:
+        return self.weighted(self.counts.sign())
+
+    def forms_of(self, lemma: str) -> np.ndarray:
+        """Which words are the lemma or seem derived from it, as "kidnapping" from "kidnap"."""
+        stem, longest = lemma[: max(len(lemma) - 1, 4)], len(lemma) + _LONGEST_ENDING
+        return np.array([w.startswith(stem) and len(w) <= longest for w in self.words], bool)
+
+    def weighted(self, counts: sparse.sparray, wanted: np.ndarray | bool = True) -> sparse.sparray:
+        return sparse.csr_array(normalize(counts @ sparse.diags_array(self.idf * wanted)))
+
+    def best_in_document(self, of_sentences: np.ndarray) -> np.ndarray:
+        """Each document's highest value, or zero if that is more."""
+        best = np.zeros(len(self.corpus))
+        np.maximum.at(best, self.corpus.documents, of_sentences)
+        return best
