@@ -7,6 +7,9 @@ from collections import defaultdict
 from collections.abc import Hashable
 from sys import intern
 
+import numpy as np
+from numpy.typing import ArrayLike
+
 from spacy_wrapup.discourse.features import rough
 from spacy_wrapup.discourse.key import Key
 from spacy_wrapup.discourse.stage import Stage
@@ -35,10 +38,16 @@ class Review(Stage):
         return [question.about[1] in right for question in questions]
 
     def apply(self, story: Story, answers: list[tuple[Question, float]]) -> None:
-        for question, score in answers:
+        confidences = self.confidences([score for _, score in answers])
+        for (question, _), confidence in zip(answers, confidences, strict=True):
             fill = question.about[1]
-            fill.score = score
-            fill.decisions += self.decided(story, question, score)
+            fill.score = confidence
+            fill.decisions += self.decided(story, question, confidence)
+
+    def confidences(self, scores: ArrayLike) -> list[float]:
+        """How often training found such scores to be right."""
+        rates = self.learned.get("calibration", [0, 1])
+        return np.interp(scores, np.linspace(0, 1, len(rates)), rates).tolist()
 
     def wording(self, about: tuple[Draft, Fill]) -> str:
         draft, fill = about
@@ -81,7 +90,7 @@ class _Scene:
         return groups
 
     def _kind(self, draft: Draft) -> Hashable:
-        keys = [fill for fill in draft.fills if self.story.is_key(fill.slot)]
+        keys = [fill for fill in draft.fills if self.story.schema.is_key(fill.slot)]
         return (keys and (keys[0].target or keys[0].value.lower())) or None
 
     def _describe_record(self, draft: Draft, rank: int, count: int, kin: list[Draft]) -> Features:
@@ -100,7 +109,7 @@ class _Scene:
             "best open value": next((fill.score for fill in fills if fill.slot.is_open), 0.0),
         }
         for fill in reversed(fills):
-            if self.story.is_key(fill.slot):
+            if self.story.schema.is_key(fill.slot):
                 features["key score"] = fill.score
                 if fill.slot.kind == "closed":
                     features["key"] = fill.value

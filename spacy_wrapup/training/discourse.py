@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Container, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -9,12 +10,14 @@ import numpy as np
 from spacy_wrapup.discourse.analyser import Analyser, untrained_stages
 from spacy_wrapup.discourse.key import Key
 from spacy_wrapup.discourse.output import choose, to_records
+from spacy_wrapup.discourse.reviewing import Review
 from spacy_wrapup.discourse.stage import Stage
-from spacy_wrapup.discourse.story import Story
+from spacy_wrapup.discourse.story import Question, Story
 from spacy_wrapup.learners.base import Instance, Learner
 from spacy_wrapup.learners.folds import NO_FOLD
 from spacy_wrapup.model.records import Record
 from spacy_wrapup.progress import track
+from spacy_wrapup.training.confidence import Reviewed, gold_count, verdicts
 
 
 class FittedDiscourse(NamedTuple):
@@ -69,20 +72,39 @@ def fit_discourse(
             stage.apply(story, [(question, next(answers)) for question in questions])
         stages.append(stage)
 
-    gold = np.array([_gold_count(key) for key in keys])
-
-    def threshold(left_out: int) -> float:
-        if stage.model.sets_thresholds:
-            return 0.5
-        use = lesson.folds != left_out
-        return _best_threshold(scores[use], lesson.labels[use], gold[folds != left_out].sum())
-
-    thresholds = {fold: threshold(fold) for fold in [*np.unique(folds).tolist(), NO_FOLD]}
+    assert isinstance(stage, Review)
+    thresholds = _calibrate(stage, stories, keys, folds, asked, lesson)
     return FittedDiscourse(
         Analyser(stages, thresholds[NO_FOLD]),
         [to_records(s, choose(s, thresholds[f])) for s, f in zip(stories, folds, strict=True)],
         {name: (counts[name, 1], counts[name, 0]) for name, _ in counts},
     )
+
+
+def _calibrate(
+    review: Review,
+    stories: Sequence[Story],
+    keys: Sequence[Key],
+    folds: np.ndarray,
+    asked: list[list[Question]],
+    lesson: _Lesson,
+) -> dict[int, float]:
+    """Turn the fills' scores into confidences, and return the threshold for each fold."""
+    numbered = [*np.unique(folds).tolist(), NO_FOLD]
+    if review.model.sets_thresholds:
+        return dict.fromkeys(numbered, 0.5)
+    fills = [question.about[1] for questions in asked for question in questions]
+    scores, gold = np.array([f.score for f in fills]), np.array(list(map(gold_count, keys)))
+    reviewed = Reviewed(scores, lesson.labels, lesson.folds, folds, gold)
+    scored = verdicts(stories, keys, reviewed.threshold(NO_FOLD))
+    labels = [scored.get(*pair) for pair in zip(fills, lesson.labels.tolist(), strict=True)]
+    reviewed = replace(reviewed, labels=np.array(labels, dtype=int))
+    for fold in numbered:
+        review.learned["calibration"] = reviewed.calibration(fold)
+        rows = np.flatnonzero(lesson.folds == fold)
+        for row, confidence in zip(rows, review.confidences(scores[rows]), strict=True):
+            fills[row].score = confidence
+    return {fold: reviewed.threshold(fold) for fold in numbered}
 
 
 def _fit(
@@ -105,15 +127,3 @@ def _fit(
         return stage.model.predict(lesson.instances)
     stage.model, scores = learner.fit(instances, all_labels, all_folds)
     return scores[: len(lesson.instances)]
-
-
-def _gold_count(key: Key) -> int:
-    records = (record for record in key.answers.records.values() if not record.optional)
-    return sum(not value.optional for record in records for _, _, value in record.items())
-
-
-def _best_threshold(scores: np.ndarray, labels: np.ndarray, gold: int) -> float:
-    """For calibrated scores, F1 is highest at a threshold of half that F1 (Lipton et al. 2014)."""
-    correct = labels[np.argsort(-scores)].cumsum()
-    f1 = 2 * correct / (np.arange(1, len(scores) + 1) + np.maximum(gold, correct))
-    return round(float(np.clip(f1.max(initial=0) / 2, 0.1, 0.5)), 3)
