@@ -32,6 +32,7 @@ _SMALL_COUNT = _SMALL.count(",") + 1
 _SMALL_WIDTH = 256
 _MOST_DEPENDENTS = 4
 _MOST_PATTERNS = 6
+_NEARBY = np.r_[-10:-1, 2:11]
 _OWN_WIDTH = 160
 _CONTEXT_WIDTH = 64
 _CONTEXT = ("-2", "-1", "+1", "+2", "head", "above", "verb", "first")
@@ -90,7 +91,8 @@ class Heads:
             _MOST_DEPENDENTS,
         )
         own = to_features(_TEMPLATES.keys(words, self._related))
-        self.features = np.hstack([own, self.pattern_features, dependents])
+        nearby = _nearby_words(words, chosen)
+        self.features = np.hstack([own, self.pattern_features, dependents, nearby])
 
     def network_inputs(self, vectors: np.ndarray) -> np.ndarray:
         words, count = self.words, len(self.chosen)
@@ -142,6 +144,14 @@ def _related_words(words: Words, chosen: np.ndarray) -> dict[str, np.ndarray]:
         "second": words.inside(opening + 1),
         "previous": np.where(opening > 0, words.sentence_starts[opening - 1], -1),
     }
+
+
+def _nearby_words(words: Words, chosen: np.ndarray) -> np.ndarray:
+    """The lemmas before and after each word in its sentence, in no order."""
+    places = words.inside(chosen[:, None] + _NEARBY)
+    in_sentence = np.append(words.sentences, -1)[places] == words.sentences[chosen, None]
+    sides = np.where(_NEARBY < 0, 2, 3).astype(np.uint64)
+    return to_features((words.column("lemma")[places] + sides) * in_sentence)
 
 
 def _padded(keys: list[list[int]], width: int) -> np.ndarray:

@@ -62,7 +62,7 @@ class Scorers:
             "words": self.words.weights_of(heads.features).sum(axis=1) + self.words.bias,
             "network": self.network.log_odds(heads.network_inputs(vectors)),
         }
-        together = (log_odds["words"] + log_odds["network"]) / 2
+        together = (2 * log_odds["words"] + log_odds["network"]) / 3
         if encoded is not None:
             log_odds["encoder"] = encoded[heads.chosen]
             together = (together + log_odds["encoder"]) / 2

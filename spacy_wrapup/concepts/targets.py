@@ -26,7 +26,7 @@ class Labels:
         return [
             (slot, value)
             for slot in self.schema.slots()
-            if slot.must_match or slot.name == self.schema.records[slot.record].key
+            if slot.must_match or self.schema.is_key(slot)
             if not any(slot.values.values())
             for value in slot.values
         ]

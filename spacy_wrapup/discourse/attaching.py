@@ -2,17 +2,26 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from dataclasses import replace
 from sys import intern
 
 from spacy_wrapup.discourse.features import Views, rough
 from spacy_wrapup.discourse.key import Key
-from spacy_wrapup.discourse.merging import clash
 from spacy_wrapup.discourse.reach import Neighbours, PairStage, Search
-from spacy_wrapup.discourse.story import Draft, Fill, Question, Story, best_first, named
+from spacy_wrapup.discourse.story import (
+    Draft,
+    Fill,
+    Question,
+    Story,
+    best_first,
+    fixed_values,
+    named,
+)
 from spacy_wrapup.learners.base import Features, Instance
 from spacy_wrapup.learners.untrained import GUESS
 from spacy_wrapup.model.folding import fold
+
+# In a draft with this many members, one more or less changes little.
+_MANY = 30
 
 
 class Attach(PairStage):
@@ -21,15 +30,21 @@ class Attach(PairStage):
 
     def begin(self, story: Story) -> None:
         """A weak fill founds a draft after all if no draft could take it."""
-        hosts, used = story.drafts_by_type(), {f for draft in story.drafts for f in draft.members}
-        for fill in best_first(story.fills):
-            drafts = hosts.setdefault(fill.slot.record, [])
-            if fill not in used and (
-                not _has_guests(story, fill.slot.record)
-                or all(clash(draft.members, [fill]) for draft in drafts)
-            ):
-                drafts.append(Draft.of([fill]))
-                story.drafts.append(drafts[-1])
+        used = {fill for draft in story.drafts for fill in draft.members}
+        # For each type: how many drafts there are, and how many fix each slot, and each value.
+        counts: dict[str, Counter[object]] = defaultdict(Counter)
+
+        def count(draft: Draft) -> None:
+            counts[draft.type].update([None, *draft.fixed, *draft.fixed.items()])
+
+        for draft in story.drafts:
+            count(draft)
+        for fill in best_first([fill for fill in story.fills if fill not in used]):
+            own = counts[fill.slot.record]
+            clashing = sum(own[item[0]] - own[item] for item in fixed_values([fill]).items())
+            if clashing == own[None] or not _has_guests(story, fill.slot.record):
+                story.drafts.append(Draft.of([fill]))
+                count(story.drafts[-1])
 
     def searches(self, story: Story) -> Iterator[Search]:
         neighbours = {
@@ -49,23 +64,26 @@ class Attach(PairStage):
         views, questions = Views(story), []
         home = {fill: draft for draft in story.drafts for fill in draft.members}
         kinds = Counter(draft.type for draft in story.drafts)
-        described: dict[Draft, Features] = {}
+        described = {draft: _describe_host(draft, kinds[draft.type]) for draft in story.drafts}
+        best_two: dict[tuple[Draft, str], list[Fill]] = defaultdict(list)
+        for fill in best_first(list(home)):
+            if len(best := best_two[home[fill], fill.slot.name]) < 2:
+                best.append(fill)
         for search, host, rank in self.pairs(story):
             guest = search.source
             fill = guest.members[0]
-            if fill.slot.must_match and any(m.slot is fill.slot for m in host.members):
+            if fill.slot.name in host.fixed:
                 continue
-            others = [member for member in host.members if member is not fill]
+            own, rest = home.get(fill), host
             # Its own mentions must not pass for evidence that a member belongs.
-            rest = Draft.of(others) if 0 < len(others) < min(len(host.members), _MANY) else host
-            if host not in described:
-                described[host] = _describe_host(host, kinds[host.type])
-            features = views.pair(rest, guest, rank) | described[host]
-            own = home.get(fill)
+            if own is host and 1 < len(host.members) <= _MANY:
+                rest = Draft.of([member for member in host.members if member is not fill])
+            features = views.pair(rest, guest, rank)
+            features |= described[host]
             place = "nowhere" if own is None else "here" if own is host else "elsewhere"
-            features["merged"] = place if others else "alone"
-            features["best in slot"] = max(
-                (member.score for member in others if member.slot is fill.slot), default=0.0
+            features["merged"] = "alone" if host.members == [fill] else place
+            features["best in slot"] = next(
+                (rival.score for rival in best_two[host, fill.slot.name] if rival is not fill), 0.0
             )
             if own is not None and own is not host:
                 features["own draft"] = own.strength
@@ -84,7 +102,7 @@ class Attach(PairStage):
         for question, score in answers:
             host, fill = question.about
             decisions = fill.decisions + self.decided(story, question, score)
-            offers[host][fill] = replace(fill, score=score, decisions=decisions)
+            offers[host][fill] = fill.rescored(score, decisions)
             best_offer[fill] = max(best_offer[fill], score)
         members = {fill for draft in story.drafts for fill in draft.members}
         for draft in story.drafts:
@@ -95,7 +113,7 @@ class Attach(PairStage):
         story.drafts += [
             Draft.of([fill])
             for fill in story.fills
-            if fill not in members and story.is_key(fill.slot) and not fill.slot.must_match
+            if fill not in members and story.schema.is_key(fill.slot) and not fill.slot.must_match
             if best_offer[fill] < fill.score / 2
         ]
 
@@ -112,10 +130,6 @@ class Attach(PairStage):
 
     def wording(self, about: tuple[Draft, Fill]) -> str:
         return f"Is {about[1].value!r} the {about[1].slot.name} of {named(about[0])}?"
-
-
-# In a draft with this many members, one more or less changes little.
-_MANY = 30
 
 
 def _has_guests(story: Story, record_type: str) -> bool:

@@ -31,10 +31,12 @@ class Default(Stage):
 
     def questions(self, story: Story) -> list[Question]:
         learned, views, questions = self.learned.get("values", {}), Views(story), []
+        if not learned:
+            return []
         parents = defaultdict(list)
         for draft in story.drafts:
+            closed = [member.value for member in draft.members if member.slot.kind == "closed"]
             for fill, target in draft.pointers():
-                closed = [member.value for member in draft.members if member.slot.kind == "closed"]
                 parents[target].append(" ".join([fill.slot.label, *closed[:1]]))
         described: dict[Draft, Features] = {}
         for draft, slot in _gaps(story):

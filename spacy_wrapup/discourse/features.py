@@ -3,8 +3,10 @@
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
+from itertools import islice
 from math import log2
+from operator import attrgetter
 from sys import intern
 
 from spacy_wrapup.concepts.reading import phrase_head
@@ -14,6 +16,7 @@ from spacy_wrapup.learners.base import Features
 from spacy_wrapup.syntax.shapes import extraction_patterns
 
 _MOST_MENTIONS = 12
+_MOST_INHERITED = 100
 _POINTERS_FOLLOWED = 3
 _LONGEST_PATH = 5
 _MOST_WORDS_BETWEEN = 8
@@ -26,10 +29,40 @@ def flags(prefix: str, names: Iterable[str]) -> Features:
     return {intern(prefix + name): True for name in names}
 
 
+@lru_cache(maxsize=4096)
 def rough(count: int) -> int:
     """Small numbers exactly, larger ones ever more roughly; the sign is kept."""
     size = abs(count) if abs(count) < 5 else int(2 * log2(abs(count)))
     return size if count > 0 else -size
+
+
+def place_of(draft: Draft) -> Sequence[int]:
+    """Its words. A record with none of its own stands where its nearest targets do."""
+    return draft.words or _reached(draft)[1][0]
+
+
+def _reached(draft: Draft) -> tuple[dict[Draft, str], list[Sequence[int]]]:
+    """The way to each draft that this one points to, directly or not, and their words by depth."""
+    routes, layers, frontier = {draft: ""}, [draft.words], [draft]
+    for _ in range(_POINTERS_FOLLOWED):
+        reached = []
+        for source in frontier:
+            for fill, target in source.pointers():
+                if target not in routes:
+                    routes[target] = f"{routes[source]}.{fill.slot.name}"
+                    reached.append(target)
+        if not reached:
+            break
+        layers.append(_some_words(reached))
+        frontier = reached
+    return routes, [words for words in layers if words] or [[0]]
+
+
+def _some_words(drafts: list[Draft]) -> Sequence[int]:
+    """Thousands of drafts may point to one that has thousands of mentions."""
+    if len(drafts) == 1:
+        return drafts[0].words
+    return sorted({word for draft in drafts for word in draft.words[:_MOST_INHERITED]})
 
 
 class Context:
@@ -57,22 +90,14 @@ class View:
     """One draft, as it stands at one stage."""
 
     def __init__(self, views: "Views", draft: Draft) -> None:
-        self.views, self.draft, self.strength = views, draft, draft.strength
-        # The way to each draft that this one points to, directly or not.
-        self.routes: dict[Draft, str] = {draft: ""}
-        layers, frontier = [draft.words], [draft]
-        for _ in range(_POINTERS_FOLLOWED):
-            reached = []
-            for source in frontier:
-                for fill, target in source.pointers():
-                    if target not in self.routes:
-                        self.routes[target] = f"{self.routes[source]}.{fill.slot.name}"
-                        reached.append(target)
-            layers.append(sorted({word for target in reached for word in target.words}))
-            frontier = reached
-        # A record with no words of its own stands where its nearest targets do.
-        self._layers = [words for words in layers if words] or [[0]]
+        self.views, self.draft = views, draft
+        self.routes, self._layers = _reached(draft)
         self.words = self._layers[0]
+        # The head word of its strongest member.
+        node = max(draft.members, key=attrgetter("first_score")).node
+        self.lead = views.story.tokens.at(node.head) if node else self.words[0]
+        self.lemma = views.story.tokens.lemmas[self.lead]
+        self.closed = next((fill for fill in draft.members if fill.slot.kind == "closed"), None)
         self._described: dict[str, Features] = {}
         self._fits: dict[str, Features] = {}
 
@@ -82,7 +107,11 @@ class View:
 
     @cached_property
     def inherited(self) -> Context | None:
-        return Context(self.views, self._layers[1]) if len(self._layers) > 1 else None
+        return (
+            Context(self.views, self._layers[1][:_MOST_INHERITED])
+            if len(self._layers) > 1
+            else None
+        )
 
     @cached_property
     def cues(self) -> dict[str, float]:
@@ -101,12 +130,11 @@ class View:
 
     def _describe(self, side: str) -> Features:
         draft, tokens = self.draft, self.views.story.tokens
-        lead = max(draft.members, key=lambda fill: fill.first_score)
-        word = tokens.at(lead.node.head) if lead.node else self.words[0]
+        word = self.lead
         features: Features = {
             "type": draft.type,
-            "score": lead.first_score,
-            "word": tokens.lemmas[word],
+            "score": draft.strength,
+            "word": self.lemma,
             "role": tokens.deps[word],
             "first sentence": rough(tokens.sentences[self.words[0]]),
             "mentions": rough(len(self.words)),
@@ -115,9 +143,11 @@ class View:
         for fill in reversed(best_first(draft.members)):
             name = f"slot {fill.slot.name}"
             features[name] = fill.value if fill.slot.kind == "closed" else True
-        for target, route in list(self.routes.items())[1:_MOST_MENTIONS]:
-            closed = [fill.value for fill in target.members if fill.slot.kind == "closed"]
-            features[f"points {route[1:]}"] = " ".join([target.type, *closed[:1]])
+        for target, route in islice(self.routes.items(), 1, _MOST_MENTIONS):
+            closed = self.views[target].closed
+            features[f"points {route[1:]}"] = (
+                f"{target.type} {closed.value}" if closed else target.type
+            )
         if all(fill.modality[0] for fill in draft.members):
             features["negated"] = True
         if all(fill.modality[1] for fill in draft.members):
@@ -191,11 +221,9 @@ class Views:
             if words and (theirs := other.own.circumstances[kind]):
                 features[kind] = "different" if words.isdisjoint(theirs) else "same"
         for near, far in ((one, other), (other, one)):
-            for fill in near.draft.members:
-                if fill.slot.kind == "closed":
-                    features.update(far.fit(fill))
-                    features["pairing"] = f"{fill.value} & {far.describe('')['word']}"
-                    break
+            if near.closed:
+                features.update(far.fit(near.closed))
+                features["pairing"] = f"{near.closed.value} & {far.lemma}"
             if near.inherited:
                 features.update(self._inherited(near.inherited, far.own))
         if second in one.routes:
@@ -261,6 +289,8 @@ class Views:
 
 
 def closest(ours: Sequence[int], theirs: Sequence[int]) -> tuple[int, int]:
+    if len(ours) == len(theirs) == 1:
+        return ours[0], theirs[0]
     if len(ours) > len(theirs):
         return closest(theirs, ours)[::-1]
     best = ours[0], theirs[0]

@@ -38,7 +38,7 @@ class Filter(Stage):
         company = _Company(story)
         questions = []
         for referent in story.referents:
-            words = sorted({story.tokens.at(mention.head) for mention in referent.mentions})
+            words = tuple(sorted({story.tokens.at(mention.head) for mention in referent.mentions}))
             context = Context(views, words)
             shared: Features = {
                 "mentions": rough(len(words)),
@@ -63,7 +63,7 @@ class Filter(Stage):
                     features |= company.describe(node)
                     features["rank"] = rough(ranks[id(node)])
                     instance = Instance(intern(f"filter {label}"), features)
-                    questions.append(Question(instance, (node, tuple(words))))
+                    questions.append(Question(instance, (node, words)))
         return questions
 
     def labels(self, story: Story, questions: list[Question], key: Key) -> list[int]:
@@ -84,7 +84,9 @@ class Filter(Stage):
                 words = (story.tokens.at(node.head),)
             fill = Fill(slot, node.value, score, score, node, words)
             fill.decisions = self.decided(story, question, score)
-            groups[node.label, words, node.value if slot.kind == "closed" else ""].append(fill)
+            # A referent may have thousands of mentions, and its ends tell it from the others.
+            referent = words[0], words[-1], len(words)
+            groups[node.label, referent, node.value if slot.kind == "closed" else ""].append(fill)
         for fills in map(best_first, groups.values()):
             kept = self.accepts(fills[0].score)
             nodes = [fill.node for fill in fills if fill.node]

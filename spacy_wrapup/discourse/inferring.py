@@ -63,7 +63,7 @@ class Infer(Stage):
         firm = Counter(draft.type for draft in story.drafts if draft.strength >= FIRM)
         for orphan, slot, links in self._orphans(story):
             # With no training, only a record that is known by this very pointer is inferred.
-            values = [""] * story.is_key(slot)
+            values = [""] * story.schema.is_key(slot)
             if learned is not None:
                 values = learned.get(f"{slot.label} {orphan.type}", [])
             share = self.learned.get("shares", {}).get(_pairing(orphan, slot), 0.5)
@@ -71,7 +71,7 @@ class Infer(Stage):
                 view = views[orphan]
                 features = {
                     **view.describe(""),
-                    **view.fit(Fill(_key(story, slot), value, 0, 0)),
+                    **view.fit(Fill(story.schema.key_of(slot.record), value, 0, 0)),
                     **flags("near ", views.content(story.tokens.sentences[view.words[0]])),
                     **{intern(f"drafts of {name}"): rough(count) for name, count in firm.items()},
                     GUESS: orphan.strength * (1 - max(links.values())) * (share if learned else 1),
@@ -96,7 +96,9 @@ class Infer(Stage):
             decisions = self.decided(story, question, score)
             fills = [Fill(slot, "", score, score, target=orphan, decisions=decisions)]
             if value:
-                fills.append(Fill(_key(story, slot), value, score, score, decisions=decisions))
+                fills.append(
+                    Fill(story.schema.key_of(slot.record), value, score, score, decisions=decisions)
+                )
             parent = Draft(slot.record, fills, list(fills), self.round, decisions)
             if self.accepts(score) and (orphan, slot.record) not in adopted:
                 adopted.add((orphan, slot.record))
@@ -110,16 +112,12 @@ class Infer(Stage):
         return f"Is {named(orphan)} the {slot.name} of some {parent} that the text does not name?"
 
 
-def _key(story: Story, slot: Slot) -> Slot:
-    return story.schema.slot(slot.record, story.schema.records[slot.record].key)
-
-
 def _children(story: Story) -> Iterator[tuple[Draft, Slot]]:
     """Each draft, with each pointer that a parent could be inferred from."""
     by_type = story.drafts_by_type()
     for slot in story.schema.slots():
         # A record that is known by a pointer is inferred from that pointer alone.
-        if slot.to and (_key(story, slot) is slot or not _key(story, slot).to):
+        if slot.to and (story.schema.is_key(slot) or not story.schema.key_of(slot.record).to):
             yield from ((draft, slot) for name in slot.to for draft in by_type.get(name, ()))
 
 
@@ -137,7 +135,7 @@ class _Missing:
         self.present = {record for draft in firm for record in key.matches(draft)}
 
     def __call__(self, orphan: Draft, slot: Slot) -> set[str]:
-        found, key_slot = set(), _key(self.story, slot)
+        found, key_slot = set(), self.story.schema.key_of(slot.record)
         for parent in self.key.parents(self.key.matches(orphan), slot) - self.present:
             values = self.key.answers.records[parent].values(key_slot.name)
             if key_slot.kind == "closed" and values:

@@ -159,7 +159,7 @@ class Key:
         return right
 
     def _weight(self, slot: Slot) -> float:
-        return _KEY_WEIGHT if self.schema.records[slot.record].key == slot.name else 1.0
+        return _KEY_WEIGHT if self.schema.is_key(slot) else 1.0
 
     def _allows(self, draft: Draft, record: str) -> bool:
         """Whether the two agree on every `must_match` value that both have."""

@@ -2,19 +2,22 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from sys import intern
 
-from spacy_wrapup.discourse.features import Views, closest, rough
+from spacy_wrapup.discourse.features import Views, closest, place_of, rough
 from spacy_wrapup.discourse.key import Key
 from spacy_wrapup.discourse.reach import Neighbours, PairStage, Search
 from spacy_wrapup.discourse.story import Draft, Fill, Question, Story, named
-from spacy_wrapup.learners.base import Instance
+from spacy_wrapup.learners.base import Features, Instance
 from spacy_wrapup.learners.untrained import GUESS
-from spacy_wrapup.model.schema import Slot
+from spacy_wrapup.model.schema import Schema, Slot
 
 Pointer = tuple[Draft, Slot, Draft]
 
 _WORTH_ASKING = 0.015
+# The chance of a pointer at a position that training never met.
+_UNSEEN = 0.5
 
 
 class Link(PairStage):
@@ -24,79 +27,80 @@ class Link(PairStage):
     least = 0.04
 
     def searches(self, story: Story) -> Iterator[Search]:
-        slots = [slot for slot in story.schema.slots() if slot.to]
-        if not slots or not any(draft.round == self.round for draft in story.drafts):
+        pointers = _pointers_between(story.schema)
+        if not pointers or not any(draft.round == self.round for draft in story.drafts):
             return
-        views, by_type = Views(story), story.drafts_by_type()
+        by_type = story.drafts_by_type()
+        places = {draft: place_of(draft) for draft in story.drafts}
         everyone = {
-            name: Neighbours((draft, views[draft].words) for draft in drafts)
+            name: Neighbours((draft, places[draft]) for draft in drafts)
             for name, drafts in by_type.items()
         }
         newcomers = {
-            name: Neighbours((draft, views[draft].words) for draft in new)
+            name: Neighbours((draft, places[draft]) for draft in new)
             for name, drafts in by_type.items()
-            if (new := [draft for draft in drafts if draft.round == self.round])
+            if self.round and (new := [draft for draft in drafts if draft.round == self.round])
         }
-        for slot in slots:
-            for draft in by_type.get(slot.record, ()):
-                if not slot.many and any(fill.slot is slot for fill in draft.members):
-                    continue
+        for (source, target), slots in pointers.items():
+            kind = f"{source} to {target}"
+            for draft in by_type.get(source, ()):
                 targets = everyone if draft.round == self.round else newcomers
-                for name in slot.to:
-                    if name in targets:
-                        kind = f"{slot.label} {name}"
-                        yield Search(kind, draft, views[draft].words, targets[name], slot)
+                if target in targets:
+                    yield Search(kind, draft, places[draft], targets[target], slots)
 
     def wanted(self, search: Search, key: Key) -> set[str]:
-        assert search.slot is not None
-        return key.targets(key.matches(search.source), search.slot)
+        records = key.matches(search.source)
+        return {target for slot in search.slots for target in key.targets(records, slot)}
 
     def prepare(self, stories: Sequence[Story], keys: Sequence[Key]) -> None:
+        """For each kind of pair and position, the chance of each pointer that is ever right."""
         super().prepare(stories, keys)
-        right: Counter[str] = Counter()
-        possible: dict[str, float] = defaultdict(float)
+        right: dict[str, Counter[str]] = defaultdict(Counter)
+        possible: dict[tuple[str, str], float] = defaultdict(float)
         for story, key in zip(stories, keys, strict=True):
-            for position, both_right, _, about in self._candidates(Views(story)):
-                right[position] += _is_right(key, *about)
-                possible[position] += both_right
-        self.learned["chances"] = {
-            position: round((right[position] + 1) / (total + 2), 4)
-            for position, total in sorted(possible.items())
-        }
+            for search, target, _, position in self._positioned(story):
+                source = search.source
+                possible[search.kind, position] += source.strength * target.strength
+                for slot in search.slots if key.matches(source) and key.matches(target) else ():
+                    if _is_open(source, slot, target) and _is_right(key, source, slot, target):
+                        right[search.kind][slot.name] += 1
+                        right[f"{search.kind} {position}"][slot.name] += 1
+        chances = self.learned["chances"] = {}
+        for (kind, position), total in sorted(possible.items()):
+            counts = right[f"{kind} {position}"]
+            chances.setdefault(kind, {"": dict.fromkeys(sorted(right[kind]), _UNSEEN)})
+            # With few examples of a position, each pointer keeps some chance.
+            shares = {name: (counts[name] + 1) / (total + 2) for name in sorted(right[kind])}
+            chances[kind][position] = {
+                name: round(share, 4) for name, share in shares.items() if share >= _WORTH_ASKING
+            }
 
-    def _candidates(self, views: Views) -> Iterator[tuple[str, float, int, Pointer]]:
-        """Each pair's relative position, the chance that both its ends are right, and its rank."""
-        sentences = views.story.tokens.sentences
-        for search, target, rank in self.pairs(views.story):
-            source, slot, one, other = (
-                search.source,
-                search.slot,
-                views[search.source],
-                views[target],
-            )
-            assert slot is not None
-            if source.round and any(f.slot is slot and f.target is target for f in source.members):
-                continue
-            here, there = closest(one.words, other.words)
-            apart = min(abs(sentences[there] - sentences[here]), 2)
-            position = f"{search.kind} {rough(rank)} {apart}"
-            yield position, one.strength * other.strength, rank, (source, slot, target)
+    def _positioned(self, story: Story) -> Iterator[tuple[Search, Draft, int, str]]:
+        """Each pair within reach, with its rank and its relative position."""
+        sentences = story.tokens.sentences
+        for search, target, rank in self.pairs(story):
+            here, there = closest(search.words, target.words or place_of(target))
+            yield search, target, rank, _position(rank, abs(sentences[there] - sentences[here]))
 
     def questions(self, story: Story) -> list[Question]:
-        views, questions, described = Views(story), [], {}
-        chances = self.learned.get("chances", {})
-        for position, both_right, rank, (source, slot, target) in self._candidates(views):
+        views, questions, learned = Views(story), [], self.learned.get("chances")
+        for search, target, rank, position in self._positioned(story):
+            source, features = search.source, None
+            if learned is None:
+                chances = {slot.name: _UNSEEN for slot in search.slots}
+            else:
+                by_position = learned.get(search.kind, {"": {}})
+                chances = by_position.get(position, by_position[""])
             # Dense documents have thousands of pairs, and most can be ruled out by position alone.
-            if chances.get(position, 0.5) * both_right < _WORTH_ASKING:
-                continue
-            # Several slots may join the same two drafts.
-            if (source, target) not in described:
-                features = views.pair(source, target, rank)
-                distance = abs(rank) + abs(int(features["sentence distance"]))
-                features[GUESS] = min(source.strength, target.strength) / distance
-                described[source, target] = features
-            instance = Instance(intern(f"link {slot.label}"), described[source, target])
-            questions.append(Question(instance, (source, slot, target)))
+            both_right = source.strength * target.strength
+            for name, chance in chances.items():
+                if chance * both_right < _WORTH_ASKING:
+                    continue
+                slot = story.schema.slot(source.type, name)
+                if _is_open(source, slot, target):
+                    features = features or _describe(views, source, target, rank)
+                    instance = Instance(intern(f"link {slot.label}"), features)
+                    questions.append(Question(instance, (source, slot, target)))
         return questions
 
     def labels(self, story: Story, questions: list[Question], key: Key) -> list[int]:
@@ -115,6 +119,33 @@ class Link(PairStage):
 
     def wording(self, about: Pointer) -> str:
         return f"Is {named(about[2])} the {about[1].name} of {named(about[0])}?"
+
+
+def _pointers_between(schema: Schema) -> dict[tuple[str, str], list[Slot]]:
+    pointers = defaultdict(list)
+    for slot in schema.slots():
+        for target in slot.to:
+            pointers[slot.record, target].append(slot)
+    return pointers
+
+
+@lru_cache(maxsize=1024)
+def _position(rank: int, sentences_apart: int) -> str:
+    return f"{rough(rank)} {min(sentences_apart, 2)}"
+
+
+def _is_open(source: Draft, slot: Slot, target: Draft) -> bool:
+    """An inferred record already has the pointer that it was inferred from."""
+    return not source.round or not any(
+        fill.slot is slot and (fill.target is target or not slot.many) for fill in source.members
+    )
+
+
+def _describe(views: Views, source: Draft, target: Draft, rank: int) -> Features:
+    features = views.pair(source, target, rank)
+    distance = abs(rank) + abs(int(features["sentence distance"]))
+    features[GUESS] = min(source.strength, target.strength) / distance
+    return features
 
 
 def _is_right(key: Key, source: Draft, slot: Slot, target: Draft) -> bool:

@@ -8,10 +8,9 @@ from sys import intern
 from spacy_wrapup.discourse.features import Views
 from spacy_wrapup.discourse.key import Key
 from spacy_wrapup.discourse.reach import Neighbours, PairStage, Search
-from spacy_wrapup.discourse.story import Draft, Fill, Question, Story, named
+from spacy_wrapup.discourse.story import Draft, Fill, Question, Story, clash, named
 from spacy_wrapup.learners.base import Features, Instance
 from spacy_wrapup.learners.untrained import GUESS
-from spacy_wrapup.model.folding import fold
 
 
 class Merge(PairStage):
@@ -31,7 +30,7 @@ class Merge(PairStage):
         views, questions, asked = Views(story), [], set()
         for search, other, rank in self.pairs(story):
             one = search.source
-            if (other, one) in asked or clash(one.members, other.members):
+            if (other, one) in asked or clash(one.fixed, other.fixed):
                 continue
             asked.add((one, other))
             features = views.pair(one, other, rank) | compare(one.members[0], other.members[0])
@@ -47,7 +46,8 @@ class Merge(PairStage):
     def apply(self, story: Story, answers: list[tuple[Question, float]]) -> None:
         """Join the best pair of groups while the average of the scores between them is a yes."""
         number = {draft: place for place, draft in enumerate(story.drafts)}
-        groups = dict(enumerate(story.drafts))
+        groups = {place: draft.members for draft, place in number.items()}
+        fixed = [draft.fixed for draft in story.drafts]
         # For each pair of groups: the sum of weighted scores, and the sum of the weights.
         bonds: dict[int, dict[int, tuple[float, float]]] = defaultdict(dict)
         queue = []
@@ -61,27 +61,23 @@ class Merge(PairStage):
         heapq.heapify(queue)
         while queue and self.accepts(-queue[0][0]):
             _, a, b, bond = heapq.heappop(queue)
-            if bonds[a].get(b) != bond or clash(groups[a].members, groups[b].members):
+            if bonds[a].get(b) != bond or clash(fixed[a], fixed[b]):
                 continue
-            groups[a] = Draft.of(groups[a].members + groups.pop(b).members)
+            # The smaller joins the larger, or a record with thousands of values would be slow.
+            if len(groups[a]) + len(bonds[a]) < len(groups[b]) + len(bonds[b]):
+                a, b = b, a
+            groups[a] += groups.pop(b)
+            fixed[a] |= fixed[b]
             for c, (total, weight) in bonds.pop(b).items():
                 del bonds[c][b]
                 if c != a:
                     before = bonds[a].get(c, (0.0, 0.0))
                     bond = bonds[a][c] = bonds[c][a] = before[0] + total, before[1] + weight
                     heapq.heappush(queue, (-bond[0] / bond[1], a, c, bond))
-        story.drafts = list(groups.values())
+        story.drafts = list(map(Draft.of, groups.values()))
 
     def wording(self, about: tuple[Draft, Draft]) -> str:
         return f"Do {named(about[0])} and {named(about[1])} describe one record?"
-
-
-def clash(ours: list[Fill], theirs: list[Fill]) -> bool:
-    """Whether they disagree on a slot that must match."""
-    held = {fill.slot.name: fold(fill.value) for fill in ours if fill.slot.must_match}
-    return bool(held) and any(
-        held.get(fill.slot.name) not in (None, fold(fill.value)) for fill in theirs
-    )
 
 
 def compare(one: Fill, other: Fill) -> Features:

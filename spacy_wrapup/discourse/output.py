@@ -42,7 +42,7 @@ def _reported(story: Story, draft: Draft, threshold: float, alive: dict[Draft, N
     # Defaults alone make no record.
     if not any(fill.node or fill.target for fills in kept.values() for fill in fills):
         return []
-    key = slots[story.schema.records[draft.type].key]
+    key = story.schema.key_of(draft.type)
     has_values = any(fill.node for fills in kept.values() for fill in fills)
     for name, slot in slots.items():
         if not kept.get(name) and (slot.required or (slot is key and not has_values)):

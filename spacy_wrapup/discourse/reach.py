@@ -53,8 +53,8 @@ class Search(NamedTuple):
     source: Any
     words: Sequence[int]
     neighbours: Neighbours
-    # The pointer that a partner would fill.
-    slot: Slot | None = None
+    # The pointers that a partner could fill.
+    slots: Sequence[Slot] = ()
 
 
 class PairStage(Stage):

@@ -91,7 +91,8 @@ def _copies(draft: Draft, apart: dict[tuple[Fill, Fill], float]) -> list[Draft]:
         founders = [own.get(fill, fill) for fill in members] + group[:was_inferred_from_slot]
         return [*own.values(), *group], founders
 
-    draft.fills, draft.members = holding(groups[0])
+    draft.fills, founders = holding(groups[0])
+    draft.found_on(founders)
     return [
         Draft(draft.type, *holding(group), draft.round, draft.decisions) for group in groups[1:]
     ]

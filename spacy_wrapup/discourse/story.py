@@ -1,10 +1,12 @@
 """One document on its way through the stages."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 from spacy_wrapup.learners.base import Instance, Model
+from spacy_wrapup.model.folding import fold
 from spacy_wrapup.model.nodes import ConceptNode, Referent
 from spacy_wrapup.model.schema import Schema, Slot
 from spacy_wrapup.syntax.tokens import Tokens
@@ -46,6 +48,10 @@ class Fill:
     target: "Draft | None" = None
     decisions: tuple[Decision, ...] = ()
 
+    def rescored(self, score: float, decisions: tuple[Decision, ...]) -> "Fill":
+        place = self.node, self.words, self.modality, self.target
+        return Fill(self.slot, self.value, score, self.first_score, *place, decisions)
+
 
 @dataclass(eq=False, slots=True)
 class Draft:
@@ -58,18 +64,26 @@ class Draft:
     # The round in which it was inferred, or 0 if it was extracted.
     round: int = 0
     decisions: tuple[Decision, ...] = ()
+    # These follow from the members: the best first score, the head words in text order, and the
+    # folded values of slots that must match.
+    strength: float = field(init=False)
+    words: Sequence[int] = field(init=False)
+    fixed: dict[str, str] = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.found_on(self.members)
 
     @classmethod
     def of(cls, fills: list[Fill]) -> "Draft":
         return cls(fills[0].slot.record, list(fills), list(fills))
 
-    @property
-    def strength(self) -> float:
-        return max(fill.first_score for fill in self.members)
-
-    @property
-    def words(self) -> list[int]:
-        return sorted({word for fill in self.members for word in fill.words})
+    def found_on(self, members: list[Fill]) -> None:
+        self.members, self.fixed = members, fixed_values(members)
+        if len(members) == 1:
+            self.strength, self.words = members[0].first_score, members[0].words
+        else:
+            self.strength = max(fill.first_score for fill in members)
+            self.words = sorted({word for fill in members for word in fill.words})
 
     def held(self, slot: Slot) -> list[Fill]:
         """The slot's fills, best first."""
@@ -78,7 +92,9 @@ class Draft:
     def pointers(self) -> Iterator[tuple[Fill, "Draft"]]:
         """Its firm pointers, and the one that it was inferred from."""
         for fill in self.fills:
-            if fill.target is not None and (fill.score >= FIRM or fill in self.members):
+            if fill.target is not None and (
+                fill.score >= FIRM or (self.round and fill in self.members)
+            ):
                 yield fill, fill.target
 
 
@@ -102,12 +118,18 @@ class Story:
             by_type.setdefault(draft.type, []).append(draft)
         return by_type
 
-    def is_key(self, slot: Slot) -> bool:
-        return self.schema.records[slot.record].key == slot.name
+
+def fixed_values(fills: Iterable[Fill]) -> dict[str, str]:
+    return {fill.slot.name: fold(fill.value) for fill in fills if fill.slot.must_match}
+
+
+def clash(ours: dict[str, str], theirs: dict[str, str]) -> bool:
+    """Whether these fixed values rule out one record."""
+    return bool(ours) and any(theirs.get(name, value) != value for name, value in ours.items())
 
 
 def best_first(fills: Sequence[Fill]) -> list[Fill]:
-    return sorted(fills, key=lambda fill: -fill.score)
+    return sorted(fills, key=attrgetter("score"), reverse=True)
 
 
 def named(draft: Draft, depth: int = 2) -> str:

@@ -142,7 +142,7 @@ def link_records(records: list[RowRecord], schema: Schema) -> None:
     for record in records:
         if record.type in targets:
             by_id[record.type, record.id].append(record)
-            key = schema.slot(record.type, schema.records[record.type].key)
+            key = schema.key_of(record.type)
             values = () if key.to else record.slots.get(key.name, ())
             for name in {fold(words) for value in values for words in spellings(value)}:
                 by_key[record.type, name].append(record)

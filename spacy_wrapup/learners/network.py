@@ -10,8 +10,8 @@ from spacy_wrapup.learners.linear import base_log_odds
 
 _WIDTH = 160
 _BATCH = 256
-_EPOCHS = 10
-_OTHERS_PER_POSITIVE = 5
+_EPOCHS = 6
+_OTHERS_PER_POSITIVE = 15
 _FEWEST_STEPS = 200
 _LEARN_RATE = 0.003
 _DROPOUT = 0.3

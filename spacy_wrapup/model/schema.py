@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, Literal, NoReturn
 
 from spacy_wrapup.errors import WrapupError
@@ -28,7 +29,7 @@ class Slot:
     values: dict[str, tuple[str, ...]] = field(default_factory=dict, hash=False)
     to: tuple[str, ...] = ()
 
-    @property
+    @cached_property
     def label(self) -> str:
         return f"{self.record}.{self.name}"
 
@@ -67,6 +68,12 @@ class Schema:
 
     def slot(self, record_type: str, name: str) -> Slot:
         return self.records[record_type].slots[name]
+
+    def key_of(self, record_type: str) -> Slot:
+        return self.slot(record_type, self.records[record_type].key)
+
+    def is_key(self, slot: Slot) -> bool:
+        return self.records[slot.record].key == slot.name
 
     def to_dict(self) -> dict[str, Any]:
         return {
