@@ -21,7 +21,7 @@ _LONGEST_LIST = 12
 
 class Filter(Stage):
     name = "filter"
-    least = 0.04
+    least = 0.07
 
     def prepare(self, stories: Sequence[Story], keys: Sequence[Key]) -> None:
         self.learned["per mention"] = sorted(keys[0].per_mention)

@@ -15,7 +15,7 @@ from spacy_wrapup.model.schema import Schema, Slot
 
 Pointer = tuple[Draft, Slot, Draft]
 
-_WORTH_ASKING = 0.015
+_WORTH_ASKING = 0.03
 # The chance of a pointer at a position that training never met.
 _UNSEEN = 0.5
 
@@ -24,7 +24,7 @@ class Link(PairStage):
     """In round 0 links all drafts; in a later one, the newly inferred to and from the others."""
 
     name = "link"
-    least = 0.04
+    least = 0.08
 
     def searches(self, story: Story) -> Iterator[Search]:
         pointers = _pointers_between(story.schema)
