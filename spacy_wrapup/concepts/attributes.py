@@ -10,7 +10,7 @@ import numpy as np
 from spacy.lang.lex_attrs import word_shape
 
 from spacy_wrapup.learners.linear import HASH_BITS
-from spacy_wrapup.syntax.tokens import Tokens
+from spacy_wrapup.syntax.tokens import Gap, Tokens
 from spacy_wrapup.syntax.wordnet import hypernyms
 
 _ATTRIBUTES = (
@@ -18,6 +18,7 @@ _ATTRIBUTES = (
     *("lemma", "pos", "broad", "middle", "narrow", "parent"),
     *("tag", "dep", "entity", "edge"),
     *("sentence", "place", "count", "debut", "side", "size"),
+    *("gap", "column", "width", "indent"),
 )
 _COLUMN = {name: column for column, name in enumerate(_ATTRIBUTES)}
 _MIXERS = np.array([0x9E3779B97F4A7C15, 0xC2B2AE3D27D4EB4F, 0x165667B19E3779F9], dtype=np.uint64)
@@ -79,6 +80,10 @@ class Words:
         for depth in range(_DEPTH):
             self.ancestors[depth + 1] = parents[self.ancestors[depth]]
 
+        gaps = np.array(tokens.gaps[:-1], dtype=int)
+        line_bounds = np.append(np.flatnonzero(gaps >= Gap.LINE), count)
+        lines = np.cumsum(gaps >= Gap.LINE) - 1
+        self.line_starts = line_bounds[lines]
         counts = Counter(tokens.lower)
         debuts = dict(zip(reversed(tokens.lower), reversed(tokens.sentences), strict=True))
         roles = map(_role, tokens.tags, tokens.deps, tokens.ent_types, tokens.ent_begins)
@@ -95,6 +100,10 @@ class Words:
                     bucket(np.array([debuts[word] for word in tokens.lower])),
                     np.sign(heads - index) + 1,
                     bucket(np.diff(bounds))[self.sentences],
+                    gaps,
+                    bucket(index - self.line_starts),
+                    bucket(np.diff(line_bounds))[lines],
+                    gaps[self.line_starts],
                 ]
             )
 

@@ -61,7 +61,12 @@ def choices(words: Words, heads: np.ndarray, columns: np.ndarray, side: int, wid
     )
     own, outer = branch(edge), branch(out)
     sentences = np.append(words.sentences, -1)
+    # A gap belongs to the word after it.
+    gaps = words.column("gap")
+    inner, outer_gap = (gaps[within], gaps[edge]) if side == LEFT else (gaps[edge], gaps[out])
+    widest = np.maximum.accumulate((inner * (steps > 0)).reshape(len(heads), width), axis=1).ravel()
     structure = [
+        np.maximum(widest, 1) * 8 + outer_gap,
         bucket(steps),
         crossed,
         along(words.column("lower")[edge]),

@@ -11,7 +11,8 @@ from spacy_wrapup.concepts.attributes import Templates, Words, hashed, to_featur
 # These have few values, so the network takes them too.
 _SMALL = """
     tag, dep, entity edge, shape, broad, tag@-1, tag@+1, dep@-1, dep@+1, shape@-1, shape@+1,
-    entity@-1, entity@+1, dep@head, tag@head, tag@verb, sentence, place, count, debut, side dep
+    entity@-1, entity@+1, dep@head, tag@head, tag@verb, sentence, place, count, debut, side dep,
+    gap@first gap@+1, width indent
 """
 _TEMPLATES = Templates(
     _SMALL
@@ -25,7 +26,9 @@ _TEMPLATES = Templates(
     lemma@subject dep, lemma@object dep, broad@subject broad@object dep,
     lower@first, lower@first shape@first, lower@before, lower@before lower@earlier,
     lower@opening lower@second, lower@opening place, lower@previous, size place,
-    entity debut count, entity dep
+    entity debut count, entity dep,
+    lower@line, lower@line column, lower@line shape, lower@above_line indent, lower@below_line,
+    shape@line width, gap@+1 gap@+2 gap@+3, gap gap@-1 gap@-2
     """
 )
 _SMALL_COUNT = _SMALL.count(",") + 1
@@ -128,7 +131,7 @@ def _related_words(words: Words, chosen: np.ndarray) -> dict[str, np.ndarray]:
 
     modifier = dependent("compound", "amod", "nmod", "nummod")[chosen]
     first = np.where((modifier < 0) | (modifier > chosen), chosen, modifier)
-    opening = words.sentence_starts[chosen]
+    opening, line = words.sentence_starts[chosen], words.line_starts[chosen]
     return {
         "": chosen,
         **{f"{step:+}": words.inside(chosen + step) for step in (-3, -2, -1, 1, 2, 3)},
@@ -142,6 +145,9 @@ def _related_words(words: Words, chosen: np.ndarray) -> dict[str, np.ndarray]:
         "earlier": words.inside(first - 2),
         "opening": opening,
         "second": words.inside(opening + 1),
+        "line": line,
+        "above_line": np.where(line > 0, words.line_starts[line - 1], -1),
+        "below_line": words.inside(np.searchsorted(words.line_starts, line, side="right")),
         "previous": np.where(opening > 0, words.sentence_starts[opening - 1], -1),
     }
 

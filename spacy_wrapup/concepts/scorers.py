@@ -77,23 +77,39 @@ class Scorers:
     def nodes(self, reading: Reading, scores: Scores, labels: Labels) -> list[ConceptNode]:
         found = np.argwhere(scores.heads[:, : len(labels.slots)] >= self.floors)
         nodes = self._cue_nodes(reading, scores, labels)
-        for start in range(0, len(found), _HEADS_AT_ONCE):
-            nodes += self._value_nodes(reading, scores, labels, found[start:][:_HEADS_AT_ONCE])
-        return nodes
+        return nodes + self._value_nodes(reading, scores, labels, found) if len(found) else nodes
+
+    def _edges(self, reading: Reading, heads: np.ndarray, columns: np.ndarray) -> list[np.ndarray]:
+        """Each head's first word and its chance, then its last word and its chance."""
+        cuts = range(_HEADS_AT_ONCE, len(heads), _HEADS_AT_ONCE)
+        found: list[np.ndarray] = []
+        for model, side, width in zip(
+            (self.left, self.right), (edges.LEFT, edges.RIGHT), self.reach, strict=True
+        ):
+            chosen = [
+                edges.choose(model, edges.choices(reading.words, *some, side, width))
+                for some in zip(np.split(heads, cuts), np.split(columns, cuts), strict=True)
+            ]
+            found += map(np.concatenate, zip(*chosen, strict=True))
+        return found
 
     def _value_nodes(
         self, reading: Reading, scores: Scores, labels: Labels, found: np.ndarray
     ) -> list[ConceptNode]:
         tokens, first_cue = reading.tokens, len(labels.slots)
         rows, columns = found.T
+        firsts, left, lasts, right = self._edges(reading, reading.heads.chosen[rows], columns)
+        chances = scores.heads[rows, columns] * left * right
+        # Where the parse is unsure, several heads reach one span. The likeliest speaks for all.
+        order = np.argsort(-chances, kind="stable")
+        spans = (columns * len(tokens) + firsts) * len(tokens) + lasts
+        _, likeliest, span_of = np.unique(spans[order], return_index=True, return_inverse=True)
+        confidences = _rounded(np.bincount(span_of, chances[order]).clip(max=1))
+        rows, columns, firsts, left, lasts, right = (
+            part[order[likeliest]] for part in (rows, columns, firsts, left, lasts, right)
+        )
         heads = reading.heads.chosen[rows]
         sentences = reading.words.sentences[heads]
-        (firsts, left), (lasts, right) = (
-            edges.choose(model, edges.choices(reading.words, heads, columns, side, width))
-            for model, side, width in zip(
-                (self.left, self.right), (edges.LEFT, edges.RIGHT), self.reach, strict=True
-            )
-        )
         rivals = scores.heads[rows, :first_cue] * (np.arange(first_cue) != columns[:, None])
         named = {
             **{name: values[rows, columns] for name, values in scores.by_scorer.items()},
@@ -110,7 +126,6 @@ class Scorers:
             named[f"{cue} sentence"] = scores.sentences[sentences, column]
             named[f"{cue} document"] = np.full(len(rows), scores.document[column])
         table = _rounded(np.column_stack(list(named.values())))
-        confidences = _rounded(named["head"] * left * right)
 
         nodes = []
         places = np.column_stack([columns, heads, firsts, lasts]).tolist()
@@ -123,8 +138,7 @@ class Scorers:
             nodes.append(
                 reading.node(labels.slots[column], (start, end), head, confidence, scores=own)
             )
-        # Two heads can reach the same span: the stronger comes last, and is the one kept.
-        return sorted(nodes, key=lambda node: node.confidence)
+        return nodes
 
     def _cue_nodes(self, reading: Reading, scores: Scores, labels: Labels) -> list[ConceptNode]:
         """For closed values with no keywords: the most telling word of each likely sentence."""

@@ -1,8 +1,12 @@
 """Slot filtering: which concept nodes are reliable, and which mention of a referent to report."""
 
+import re
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
+from functools import lru_cache
 from sys import intern
+
+from spacy.lang.lex_attrs import word_shape
 
 from spacy_wrapup.concepts.dictionary import WRITTEN
 from spacy_wrapup.discourse.features import Context, Views, flags, rough
@@ -13,10 +17,13 @@ from spacy_wrapup.learners.base import Features, Instance
 from spacy_wrapup.learners.untrained import GUESS
 from spacy_wrapup.model.folding import fold
 from spacy_wrapup.model.nodes import ConceptNode
+from spacy_wrapup.syntax.tokens import Gap
 
 # Only fills this strong are merged into drafts. Weaker ones can be attached afterwards.
 _FOUNDING = 0.2
 _LONGEST_LIST = 12
+_GAPS = {(a, b): f"{a.name}, {b.name}".lower().replace("_", " ") for a in Gap for b in Gap}
+_REPEATED = re.compile(r"(.)\1+")
 
 
 class Filter(Stage):
@@ -154,6 +161,8 @@ def _describe(story: Story, node: ConceptNode, by_label: dict[str, list[ConceptN
         "entity": tokens.ent_types[head],
         "part of speech": tokens.pos[head],
         "length": rough(len(words)),
+        "gaps": _GAPS[tokens.gaps[words[0]], tokens.gaps[words[-1] + 1]],
+        "shape": _shape(node.value),
         "sentence number": rough(tokens.sentences[head]),
         "word before": tokens.lower[words[0] - 1] if words[0] else "",
         "word after": tokens.lower[words[-1] + 1] if words[-1] + 1 < len(tokens) else "",
@@ -169,6 +178,12 @@ def _describe(story: Story, node: ConceptNode, by_label: dict[str, list[ConceptN
     if story.schema.slot(node.type, node.slot).kind == "closed":
         features.update(_among_closed_values(story, node, by_label))
     return features
+
+
+@lru_cache(maxsize=1 << 14)
+def _shape(value: str) -> str:
+    """ "Xx d:d" for "Room 12:30"."""
+    return _REPEATED.sub(r"\1", word_shape(" ".join(value.split())))
 
 
 def _among_closed_values(

@@ -27,6 +27,8 @@ _NAMES = {
     "role": "grammatical role",
     "entity": "entity label",
     "length": "length in words",
+    "gaps": "white space before and after it",
+    "shape": "shape of its letters and digits",
     "mentions": "number of mentions",
     "extraction count": "number of patterns",
     "first sentence": "number of sentences before its first mention",

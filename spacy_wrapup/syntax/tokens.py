@@ -2,7 +2,9 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable
-from functools import cached_property, wraps
+from enum import IntEnum
+from functools import cached_property, lru_cache, wraps
+from itertools import pairwise
 from typing import Any, TypeVar
 from weakref import WeakKeyDictionary
 
@@ -16,8 +18,29 @@ _ATTRIBUTES: list[int | str] = [
     *("LEMMA", "POS", "TAG", "DEP", "ENT_TYPE"),
 ]
 _ENTITY_BEGINS = 3
+_LONGEST_GAP, _NARROWEST_WRAP = 200, 55
 _Result = TypeVar("_Result")
 _recent: "WeakKeyDictionary[Doc, tuple[int, Tokens]]" = WeakKeyDictionary()
+
+
+class Gap(IntEnum):
+    """The white space before a word."""
+
+    NONE = 0
+    SPACE = 1
+    WIDE = 2
+    LINE = 3
+    INDENTED_LINE = 4
+    PARAGRAPH = 5
+    INDENTED_PARAGRAPH = 6
+
+
+@lru_cache(maxsize=1024)
+def _gap(space: str) -> Gap:
+    *ended, last = (space + ".").splitlines()
+    if not ended:
+        return Gap.WIDE if "\t" in space else Gap(min(len(space), Gap.WIDE))
+    return Gap((Gap.LINE if len(ended) == 1 else Gap.PARAGRAPH) + (last != "."))
 
 
 class Tokens:
@@ -78,6 +101,19 @@ class Tokens:
             if head != word:
                 children[head].append(word)
         return children
+
+    @cached_property
+    def gaps(self) -> list[Gap]:
+        """The gap before each word, and after the last. A line that only wraps leaves a space."""
+        text, starts, ends = self.text, self.starts, self.ends
+        inner = [_gap(text[a:b][:_LONGEST_GAP]) for a, b in zip(ends, starts[1:], strict=False)]
+        gaps = [Gap.PARAGRAPH, *inner, Gap.PARAGRAPH][: len(self) + 1]
+        line_starts = [word for word, gap in enumerate(gaps[:-1]) if gap >= Gap.LINE]
+        for above, word in pairwise(line_starts):
+            is_full = ends[word] - starts[above] > _NARROWEST_WRAP
+            if is_full and self.sentences[word] == self.sentences[word - 1]:
+                gaps[word] = Gap.SPACE
+        return gaps
 
     def sentence_round(self, word: int) -> tuple[int, int]:
         """Where this word's sentence starts and stops."""
