@@ -6,7 +6,6 @@ from spacy_wrapup.concepts.answers import Answers
 from spacy_wrapup.concepts.dictionary import WRITTEN
 from spacy_wrapup.discourse.story import Draft, Fill, best_first
 from spacy_wrapup.model.forms import accepted_forms, stated_forms
-from spacy_wrapup.model.locating import given_place
 from spacy_wrapup.model.nodes import ConceptNode
 from spacy_wrapup.model.schema import Slot
 from spacy_wrapup.syntax.tokens import Tokens
@@ -26,8 +25,12 @@ class Key:
         self.date, self.per_mention = answers.document.date, per_mention
         self._holders: dict[tuple[str, str], list[Address]] = defaultdict(list)
         self._parents: dict[tuple[str, str], list[Address]] = defaultdict(list)
-        # The words of values that count only at their offsets.
-        self._pinned: dict[tuple[str, Address], range] = {}
+        # The words of values that count only at one place.
+        self._pinned = {
+            (a.slot.label, (a.record.id, a.position)): tokens.covering(*a.places[0])
+            for a in answers.open
+            if a.slot.label in per_mention and a.places
+        }
         self._values: dict[tuple[str, str, int], list[Address]] = {}
         self._matches: dict[tuple[Draft, int], set[str]] = {}
         for record in answers.records.values():
@@ -38,10 +41,6 @@ class Key:
                     continue
                 for form in accepted_forms(slot, value, self.date):
                     self._holders[slot.label, form].append(address)
-                if slot.label in per_mention and (
-                    place := given_place(tokens.text, slot, value, self.date)
-                ):
-                    self._pinned[slot.label, address] = tokens.covering(*place)
 
     def forget(self) -> None:
         """Drafts change from stage to stage, and with them their matches."""

@@ -13,8 +13,9 @@ from threadpoolctl import threadpool_limits
 from spacy_wrapup.components.arguments import as_entries
 from spacy_wrapup.components.concepts import ConceptFinder
 from spacy_wrapup.components.discourse import RecordBuilder
-from spacy_wrapup.concepts.answers import Answers, per_mention_slots
+from spacy_wrapup.concepts.answers import Answers
 from spacy_wrapup.concepts.coref import find_referents
+from spacy_wrapup.concepts.placing import pin_mentions
 from spacy_wrapup.concepts.targets import Labels, Targets
 from spacy_wrapup.discourse.key import Key
 from spacy_wrapup.discourse.story import Story
@@ -94,7 +95,7 @@ class Trainer:
         tokens = [Tokens.of(doc) for doc in docs]
         folds = assign_folds([key.document.text for key in answers], self.seed)
 
-        labels, per_mention = Labels(schema), per_mention_slots(answers)
+        labels, per_mention = Labels(schema), pin_mentions(answers)
         targets = [Targets(t, a, labels, per_mention) for t, a in zip(tokens, answers, strict=True)]
         encoder = encoded = None
         if self.encoder is not None:
