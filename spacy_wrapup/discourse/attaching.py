@@ -1,12 +1,19 @@
 """The second pass of merging: each fill is weighed against whole drafts, and can join several."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from sys import intern
 
 from spacy_wrapup.discourse.features import Views, rough
 from spacy_wrapup.discourse.key import Key
-from spacy_wrapup.discourse.reach import Neighbours, PairStage, Search
+from spacy_wrapup.discourse.reach import (
+    UNSEEN,
+    WORTH_ASKING,
+    Neighbours,
+    PairStage,
+    Search,
+    chances,
+)
 from spacy_wrapup.discourse.story import (
     Draft,
     Fill,
@@ -60,8 +67,17 @@ class Attach(PairStage):
     def wanted(self, search: Search, key: Key) -> set[str]:
         return key.holders(search.source.members[0])
 
+    def prepare(self, stories: Sequence[Story], keys: Sequence[Key]) -> None:
+        super().prepare(stories, keys)
+        self.learned["chances"] = chances(
+            (f"{search.kind} {position}", _belongs(key, host, fill), fill.score * host.strength)
+            for story, key in zip(stories, keys, strict=True)
+            for search, host, _, position in self.pairs(story)
+            if (fill := search.source.members[0]).slot.name not in host.fixed
+        )
+
     def questions(self, story: Story) -> list[Question]:
-        views, questions = Views(story), []
+        views, questions, learned = Views(story), [], self.learned.get("chances", {})
         home = {fill: draft for draft in story.drafts for fill in draft.members}
         kinds = Counter(draft.type for draft in story.drafts)
         described = {draft: _describe_host(draft, kinds[draft.type]) for draft in story.drafts}
@@ -69,12 +85,13 @@ class Attach(PairStage):
         for fill in best_first(list(home)):
             if len(best := best_two[home[fill], fill.slot.name]) < 2:
                 best.append(fill)
-        for search, host, rank in self.pairs(story):
+        for search, host, rank, position in self.pairs(story):
             guest = search.source
             fill = guest.members[0]
-            if fill.slot.name in host.fixed:
-                continue
             own, rest = home.get(fill), host
+            chance = learned.get(f"{search.kind} {position}", UNSEEN) * fill.score * host.strength
+            if fill.slot.name in host.fixed or (own is not host and chance < WORTH_ASKING / 2):
+                continue
             # Its own mentions must not pass for evidence that a member belongs.
             if own is host and 1 < len(host.members) <= _MANY:
                 rest = Draft.of([member for member in host.members if member is not fill])
@@ -93,8 +110,7 @@ class Attach(PairStage):
         return questions
 
     def labels(self, story: Story, questions: list[Question], key: Key) -> list[int]:
-        pairs = (question.about for question in questions)
-        return [bool(key.matches(host) & key.holders(fill)) for host, fill in pairs]
+        return [_belongs(key, *question.about) for question in questions]
 
     def apply(self, story: Story, answers: list[tuple[Question, float]]) -> None:
         offers: dict[Draft, dict[Fill, Fill]] = defaultdict(dict)
@@ -130,6 +146,10 @@ class Attach(PairStage):
 
     def wording(self, about: tuple[Draft, Fill]) -> str:
         return f"Is {about[1].value!r} the {about[1].slot.name} of {named(about[0])}?"
+
+
+def _belongs(key: Key, host: Draft, fill: Fill) -> bool:
+    return not key.matches(host).isdisjoint(key.holders(fill))
 
 
 def _has_guests(story: Story, record_type: str) -> bool:

@@ -2,22 +2,17 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 from sys import intern
 
-from spacy_wrapup.discourse.features import Views, closest, place_of, rough
+from spacy_wrapup.discourse.features import Views, place_of
 from spacy_wrapup.discourse.key import Key
-from spacy_wrapup.discourse.reach import Neighbours, PairStage, Search
+from spacy_wrapup.discourse.reach import UNSEEN, WORTH_ASKING, Neighbours, PairStage, Search
 from spacy_wrapup.discourse.story import Draft, Fill, Question, Story, named
 from spacy_wrapup.learners.base import Features, Instance
 from spacy_wrapup.learners.untrained import GUESS
 from spacy_wrapup.model.schema import Schema, Slot
 
 Pointer = tuple[Draft, Slot, Draft]
-
-_WORTH_ASKING = 0.03
-# The chance of a pointer at a position that training never met.
-_UNSEEN = 0.5
 
 
 class Link(PairStage):
@@ -58,7 +53,7 @@ class Link(PairStage):
         right: dict[str, Counter[str]] = defaultdict(Counter)
         possible: dict[tuple[str, str], float] = defaultdict(float)
         for story, key in zip(stories, keys, strict=True):
-            for search, target, _, position in self._positioned(story):
+            for search, target, _, position in self.pairs(story):
                 source = search.source
                 possible[search.kind, position] += source.strength * target.strength
                 for slot in search.slots if key.matches(source) and key.matches(target) else ():
@@ -68,33 +63,25 @@ class Link(PairStage):
         chances = self.learned["chances"] = {}
         for (kind, position), total in sorted(possible.items()):
             counts = right[f"{kind} {position}"]
-            chances.setdefault(kind, {"": dict.fromkeys(sorted(right[kind]), _UNSEEN)})
+            chances.setdefault(kind, {"": dict.fromkeys(sorted(right[kind]), UNSEEN)})
             # With few examples of a position, each pointer keeps some chance.
             shares = {name: (counts[name] + 1) / (total + 2) for name in sorted(right[kind])}
             chances[kind][position] = {
-                name: round(share, 4) for name, share in shares.items() if share >= _WORTH_ASKING
+                name: round(share, 4) for name, share in shares.items() if share >= WORTH_ASKING
             }
-
-    def _positioned(self, story: Story) -> Iterator[tuple[Search, Draft, int, str]]:
-        """Each pair within reach, with its rank and its relative position."""
-        sentences = story.tokens.sentences
-        for search, target, rank in self.pairs(story):
-            here, there = closest(search.words, target.words or place_of(target))
-            yield search, target, rank, _position(rank, abs(sentences[there] - sentences[here]))
 
     def questions(self, story: Story) -> list[Question]:
         views, questions, learned = Views(story), [], self.learned.get("chances")
-        for search, target, rank, position in self._positioned(story):
+        for search, target, rank, position in self.pairs(story):
             source, features = search.source, None
             if learned is None:
-                chances = {slot.name: _UNSEEN for slot in search.slots}
+                chances = {slot.name: UNSEEN for slot in search.slots}
             else:
                 by_position = learned.get(search.kind, {"": {}})
                 chances = by_position.get(position, by_position[""])
-            # Dense documents have thousands of pairs, and most can be ruled out by position alone.
             both_right = source.strength * target.strength
             for name, chance in chances.items():
-                if chance * both_right < _WORTH_ASKING:
+                if chance * both_right < WORTH_ASKING:
                     continue
                 slot = story.schema.slot(source.type, name)
                 if _is_open(source, slot, target):
@@ -127,11 +114,6 @@ def _pointers_between(schema: Schema) -> dict[tuple[str, str], list[Slot]]:
         for target in slot.to:
             pointers[slot.record, target].append(slot)
     return pointers
-
-
-@lru_cache(maxsize=1024)
-def _position(rank: int, sentences_apart: int) -> str:
-    return f"{rough(rank)} {min(sentences_apart, 2)}"
 
 
 def _is_open(source: Draft, slot: Slot, target: Draft) -> bool:

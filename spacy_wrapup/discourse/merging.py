@@ -2,12 +2,19 @@
 
 import heapq
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from sys import intern
 
 from spacy_wrapup.discourse.features import Views
 from spacy_wrapup.discourse.key import Key
-from spacy_wrapup.discourse.reach import Neighbours, PairStage, Search
+from spacy_wrapup.discourse.reach import (
+    UNSEEN,
+    WORTH_ASKING,
+    Neighbours,
+    PairStage,
+    Search,
+    chances,
+)
 from spacy_wrapup.discourse.story import Draft, Fill, Question, Story, clash, named
 from spacy_wrapup.learners.base import Features, Instance
 from spacy_wrapup.learners.untrained import GUESS
@@ -26,22 +33,41 @@ class Merge(PairStage):
     def wanted(self, search: Search, key: Key) -> set[str]:
         return key.matches(search.source)
 
-    def questions(self, story: Story) -> list[Question]:
-        views, questions, asked = Views(story), [], set()
-        for search, other, rank in self.pairs(story):
+    def prepare(self, stories: Sequence[Story], keys: Sequence[Key]) -> None:
+        super().prepare(stories, keys)
+        self.learned["chances"] = chances(
+            (kind, label == 1, 1.0)
+            for story, key in zip(stories, keys, strict=True)
+            for one, other, _, kind in self._candidates(story)
+            if (label := _label(key, one, other)) >= 0
+        )
+
+    def _candidates(self, story: Story) -> Iterator[tuple[Draft, Draft, int, str]]:
+        """Each pair once, with its rank and its kind."""
+        met = set()
+        for search, other, rank, position in self.pairs(story):
             one = search.source
-            if (other, one) in asked or clash(one.fixed, other.fixed):
+            if (other, one) not in met and not clash(one.fixed, other.fixed):
+                met.add((one, other))
+                slots = one.members[0].slot.label, other.members[0].slot.name
+                yield one, other, rank, f"{slots[0]} {slots[1]} {position}"
+
+    def questions(self, story: Story) -> list[Question]:
+        views, questions, learned = Views(story), [], self.learned.get("chances", {})
+        story.strangers = []
+        for one, other, rank, kind in self._candidates(story):
+            if learned.get(kind, UNSEEN) < WORTH_ASKING:
+                story.strangers.append((one, other))
                 continue
-            asked.add((one, other))
-            features = views.pair(one, other, rank) | compare(one.members[0], other.members[0])
-            instance = Instance(intern(f"merge {one.type}"), features)
-            questions.append(Question(instance, (one, other)))
+            features = views.pair(one, other, rank)
+            features |= compare(one.members[0], other.members[0])
+            questions.append(
+                Question(Instance(intern(f"merge {one.type}"), features), (one, other))
+            )
         return questions
 
     def labels(self, story: Story, questions: list[Question], key: Key) -> list[int]:
-        # Whether a fill is right at all is the filter's question, so only right ones teach this.
-        matches = ([key.matches(draft) for draft in question.about] for question in questions)
-        return [bool(one & other) if one and other else -1 for one, other in matches]
+        return [_label(key, *question.about) for question in questions]
 
     def apply(self, story: Story, answers: list[tuple[Question, float]]) -> None:
         """Join the best pair of groups while the average of the scores between them is a yes."""
@@ -51,6 +77,10 @@ class Merge(PairStage):
         # For each pair of groups: the sum of weighted scores, and the sum of the weights.
         bonds: dict[int, dict[int, tuple[float, float]]] = defaultdict(dict)
         queue = []
+        while story.strangers:
+            one, other = story.strangers.pop()
+            a, b = number[one], number[other]
+            bonds[a][b] = bonds[b][a] = 0.0, one.strength * other.strength
         for question, score in answers:
             one, other = question.about
             a, b, weight = number[one], number[other], one.strength * other.strength
@@ -78,6 +108,12 @@ class Merge(PairStage):
 
     def wording(self, about: tuple[Draft, Draft]) -> str:
         return f"Do {named(about[0])} and {named(about[1])} describe one record?"
+
+
+def _label(key: Key, one: Draft, other: Draft) -> int:
+    # Whether a fill is right at all is the filter's question, so only right ones teach this.
+    ours, theirs = key.matches(one), key.matches(other)
+    return int(not ours.isdisjoint(theirs)) if ours and theirs else -1
 
 
 def compare(one: Fill, other: Fill) -> Features:

@@ -3,10 +3,12 @@
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from spacy_wrapup.discourse.features import closest, place_of, rough
 from spacy_wrapup.discourse.key import Key
 from spacy_wrapup.discourse.stage import Stage
 from spacy_wrapup.discourse.story import Draft, Story
@@ -20,6 +22,10 @@ _WORTHWHILE = 0.004
 # In a story with no more drafts than this, every pair is weighed.
 _FEW = 20
 _MOST_PLACES = 16
+# A pair with less chance than this is not asked about.
+WORTH_ASKING = 0.03
+# The chance of a pair at a position that training never met.
+UNSEEN = 0.5
 
 
 class Neighbours:
@@ -57,6 +63,15 @@ class Search(NamedTuple):
     slots: Sequence[Slot] = ()
 
 
+class Pair(NamedTuple):
+    search: Search
+    draft: Draft
+    rank: int
+    # The rank and the distance in sentences, roughly. In a dense document that alone rules out
+    # most pairs, before any is described.
+    position: str
+
+
 class PairStage(Stage):
     def searches(self, story: Story) -> Iterator[Search]:
         raise NotImplementedError
@@ -85,12 +100,30 @@ class PairStage(Stage):
 
         self.learned["reach"] = {kind: [reach(kind, -1), reach(kind, 1)] for kind in sorted(found)}
 
-    def pairs(self, story: Story) -> Iterator[tuple[Search, Draft, int]]:
+    def pairs(self, story: Story) -> Iterator[Pair]:
         learned, is_short = self.learned.get("reach"), len(story.drafts) <= _FEW
+        sentences = story.tokens.sentences
         for search in self.searches(story):
             reach = _UNTRAINED if learned is None else learned.get(search.kind)
             if reach and (is_short or any(reach)):
                 before, after = (_FEW, _FEW) if is_short else reach
                 for draft, rank in search.neighbours.ranks(search.words, before, after).items():
                     if draft is not search.source:
-                        yield search, draft, rank
+                        here, there = closest(search.words, draft.words or place_of(draft))
+                        position = _position(rank, abs(sentences[there] - sentences[here]))
+                        yield Pair(search, draft, rank, position)
+
+
+@lru_cache(maxsize=1024)
+def _position(rank: int, sentences_apart: int) -> str:
+    return f"{rough(rank)} {min(sentences_apart, 2)}"
+
+
+def chances(outcomes: Iterable[tuple[str, bool, float]]) -> dict[str, float]:
+    """From each pair's kind, whether it is right, and how likely its ends are: each kind's rate."""
+    right: Counter[str] = Counter()
+    possible: dict[str, float] = defaultdict(float)
+    for kind, is_right, weight in outcomes:
+        right[kind] += is_right
+        possible[kind] += weight
+    return {kind: round((right[kind] + 1) / (possible[kind] + 2), 4) for kind in sorted(possible)}

@@ -108,6 +108,8 @@ class Story:
     # What the filter kept, until it is merged and attached.
     fills: list[Fill] = field(default_factory=list)
     drafts: list[Draft] = field(default_factory=list)
+    # Pairs that merging ruled out by position alone. They keep their neighbours apart.
+    strangers: list[tuple[Draft, Draft]] = field(default_factory=list)
     # Only a story that is to be explained keeps its decisions, and what they ruled out.
     explaining: bool = False
     passed_over: list[tuple[Draft | None, Fill]] = field(default_factory=list)
