@@ -14,9 +14,8 @@ from scipy.optimize import linear_sum_assignment
 from spacy_wrapup.concepts.answers import Answer, Answers, Span
 from spacy_wrapup.model.folding import fold
 
-# How much it says for a slot if a value stands in two records at one place, at two places that were
-# inferred, and at two that the key's offsets give.
-_SHARED, _INFERRED, _GIVEN = 1, 3, 4
+# What it says for a slot when two records have a value at two places, and when they share one.
+_APART, _SHARED = 4, -2
 _ROUNDS = 3
 # Distances up to about this many characters are much alike.
 _NEAR = 60
@@ -43,12 +42,10 @@ def pin_mentions(keys: Sequence[Answers]) -> frozenset[str]:
             answer = answers.open[number]
             label = answer.slot.label
             taken = seen[label, fold(answer.value.value)]
-            if not taken:
-                in_texts[label] += len(answer.everywhere[1:])
-            elif place in taken:
-                in_keys[label] += _SHARED
+            if taken:
+                in_keys[label] += _SHARED if place in taken else _APART
             else:
-                in_keys[label] += _GIVEN if len(answer.places) == 1 else _INFERRED
+                in_texts[label] += len(answer.everywhere[1:])
             taken.add(place)
     labels = frozenset(label for label, count in in_keys.items() if count > in_texts[label] / 2 + 1)
     for answers, places in zip(keys, placed, strict=True):
