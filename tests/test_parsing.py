@@ -60,8 +60,10 @@ def as_json(docs):
 def test_results_are_those_of_stock_spacy_at_any_batch_size(fast, sm):
     expected = as_json(map(sm, TEXTS))
     assert as_json(fast.pipe(TEXTS)) == expected
-    assert as_json(annotate(fast, [fast.make_doc(text) for text in TEXTS])) == expected
-    assert as_json(annotate(fast, [fast.make_doc(text)])[0] for text in TEXTS) == expected
+    assert as_json(fast.pipe(TEXTS, batch_size=1)) == expected
+    assert as_json(fast.pipe(TEXTS, n_process=2)) == expected
+    docs, numbers = zip(*fast.pipe(zip(TEXTS, range(6), strict=True), as_tuples=True), strict=True)
+    assert (as_json(docs), numbers) == (expected, tuple(range(6)))
 
 
 def test_batches_of_stories_get_stock_spacys_analysis_with_word_vectors_too(md):
@@ -81,14 +83,14 @@ NAMES = st.lists(
 @settings(max_examples=30)
 @given(st.lists(NAMES, max_size=4), st.booleans())
 @example(["Norvik Halden " * 80], False)
-def test_batch_entities_agree_with_spacys_also_beside_preset_ones(fast, texts, preset):
+def test_batch_entities_agree_with_spacys_also_beside_preset_ones(sm, texts, preset):
     def docs():
-        made = list(map(fast.make_doc, texts))
+        made = list(map(sm.make_doc, texts))
         for doc in filter(len, made if preset else []):
             doc.set_ents([Span(doc, 0, 1, "PRODUCT")], default="missing")
         return made
 
-    assert as_json(annotate(fast, docs())) == as_json(fast.pipe(docs()))
+    assert as_json(annotate(sm, docs())) == as_json(sm.pipe(docs()))
 
 
 def test_only_the_loaded_pipeline_changes_its_back_end(fast, sm):

@@ -9,7 +9,7 @@ from itertools import cycle, islice
 import spacy
 
 from benchmarks.speed.measuring import PEER, Bench, Row, count_tokens, cpu_seconds
-from spacy_wrapup.components.backend import annotate, in_batches, use_fast_backend
+from spacy_wrapup.components.backend import annotate, in_batches, use_blas
 
 BERT = "google-bert/bert-base-uncased"
 BERT_SAMPLE = 8
@@ -19,7 +19,7 @@ SHORT_LENGTH = 10_000
 def peers(bench: Bench) -> Iterator[Row]:
     """Stock spaCy, as it comes and with our back end."""
     yield bench.rate(f"stock {PEER}, nlp.pipe", bench.stock_seconds)
-    seconds = bench.pipe_seconds(use_fast_backend(spacy.load(PEER)))
+    seconds = bench.pipe_seconds(use_blas(spacy.load(PEER)))
     yield bench.rate("the same with our back end and batch size", seconds)
 
 

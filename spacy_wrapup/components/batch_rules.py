@@ -33,10 +33,12 @@ def index_known_words(lemmatizer: Any) -> None:
     """For each new word, spaCy reads through a list of all the words of its part of speech."""
     table = lemmatizer.lookups.get_table("lemma_index", {})
     for part_of_speech, words in list(table.items()):
-        table[part_of_speech] = _IndexedWords(words)
+        if not isinstance(words, _IndexedWords):
+            table[part_of_speech] = _IndexedWords(words)
 
 
 def set_lemmas(lemmatizer: Any, docs: list[Doc]) -> bool:
+    index_known_words(lemmatizer)
     # spaCy's own cache, which it neither fills with base forms nor ever empties.
     cache = lemmatizer.cache
     for doc in docs:

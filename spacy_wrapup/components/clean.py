@@ -1,5 +1,7 @@
 """`wrapup_clean`: hands the parser a cleaned shadow of the Doc."""
 
+from collections.abc import Container
+
 from spacy.language import Language
 from spacy.tokens import Doc
 
@@ -15,7 +17,7 @@ class Cleaner:
         self.name = name
 
     def __call__(self, doc: Doc) -> Doc:
-        if is_shadow(doc) or not self._is_undone_later():
+        if is_shadow(doc) or not self.is_undone():
             return doc
         shadow = make_shadow(doc.text, self.nlp.make_doc)
         if shadow is None:
@@ -23,8 +25,9 @@ class Cleaner:
         carry_over(doc, shadow)
         return shadow
 
-    def _is_undone_later(self) -> bool:
-        for _, component in reversed(self.nlp.pipeline):
-            if component is self or isinstance(component, ClauseFinder):
+    def is_undone(self, disabled: Container[str] = ()) -> bool:
+        """Whether a later component will restore the user's text."""
+        for name, component in reversed(self.nlp.pipeline):
+            if component is self or (isinstance(component, ClauseFinder) and name not in disabled):
                 return component is not self
         return False
