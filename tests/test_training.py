@@ -227,3 +227,9 @@ def test_a_damaged_or_newer_pipeline_is_refused(demo_model, tmp_path, file, cont
     (model / file).write_text(content)
     with pytest.raises(WrapupError, match=message):
         spacy.load(model)
+
+
+def test_pipe_keeps_the_text_when_clauses_are_disabled(demo):
+    text = "NORVIK SOLD\nTHE MILL."
+    ours = [name for name in demo.pipe_names if name.startswith("wrapup_")]
+    assert [doc.text for doc in demo.pipe([text], disable=ours[1:])] == [text]

@@ -62,6 +62,9 @@ def _pipe(nlp: Language, texts: Iterable[Any], **options: Any) -> Iterator[Any]:
     else:
         options.pop("n_process", None)
         most = options.pop("batch_size", None) or nlp.batch_size
+        # Nothing may be left as the cleaned copy of the user's text.
+        disabled = options["disable"] = list(options.get("disable", ()))
+        disabled += [n for n, c in nlp.pipeline if type(c) is Cleaner and not c.is_undone(disabled)]
         docs = spacys(texts, disable=nlp.pipe_names)
         for batch in in_batches(docs, _characters, most):
             yield from annotate(nlp, batch, **options)
@@ -96,7 +99,7 @@ def annotate(
     """What spaCy's `pipe` gives for one batch, with each component run in its quickest way."""
     batch = list(docs)
     for name, component in nlp.pipeline:
-        if name in disable or (type(component) is Cleaner and not component.is_undone(disable)):
+        if name in disable:
             continue
         shortcut = _SHORTCUTS.get(type(component))
         with_words = [doc for doc in batch if len(doc)]

@@ -21,7 +21,7 @@ class Answer(NamedTuple):
     # Its place among the slot's values.
     position: int
     value: Value
-    # The one place that is given or inferred, or else every place that states the value.
+    # The places that the key means, as far as is known, and all that state the value.
     places: list[Span]
     everywhere: list[Span]
 
@@ -43,10 +43,10 @@ class Answers:
                     self.open.append(Answer(record, slot, position, value, places, everywhere))
         self.narrow({})
 
-    def narrow(self, places: Mapping[int, Span]) -> None:
-        """Give some of `open`, by their numbers, one place only."""
-        for number, place in places.items():
-            self.open[number] = self.open[number]._replace(places=[place])
+    def narrow(self, places: Mapping[int, list[Span]]) -> None:
+        """Give some of `open`, by their numbers, fewer places."""
+        for number, own in places.items():
+            self.open[number] = self.open[number]._replace(places=own)
         self._places: dict[str, list[Span]] = {name: [] for name in self.records}
         for answer in self.open:
             self._places[answer.record.id] += answer.places

@@ -19,6 +19,8 @@ _APART, _SHARED = 4, -2
 _ROUNDS = 3
 # Distances up to about this many characters are much alike.
 _NEAR = 60
+# Values within this many characters of each other are stated together.
+_COMPANY = 150
 # What it costs for two records to have the same words as their anchor.
 _SHARING = 3.0
 _ORDER_WEIGHT = 0.5
@@ -31,7 +33,7 @@ _LARGEST_GROUP = 300
 def pin_mentions(keys: Sequence[Answers]) -> frozenset[str]:
     """The slots whose keys, as in a protocol's steps, repeat a value each time the text does.
 
-    Each of their values is narrowed to one place.
+    Each of their values is narrowed to one place, and any other to where its record is spoken of.
     """
     placed = [_likeliest_places(answers) for answers in keys]
     in_keys: Counter[str] = Counter()
@@ -49,8 +51,27 @@ def pin_mentions(keys: Sequence[Answers]) -> frozenset[str]:
             taken.add(place)
     labels = frozenset(label for label, count in in_keys.items() if count > in_texts[label] / 2 + 1)
     for answers, places in zip(keys, placed, strict=True):
-        answers.narrow({n: p for n, p in places.items() if answers.open[n].slot.label in labels})
+        pinned = {n: [p] for n, p in places.items() if answers.open[n].slot.label in labels}
+        answers.narrow(_places_in_company(answers) | pinned)
     return labels
+
+
+def _places_in_company(answers: Answers) -> dict[int, list[Span]]:
+    """Each value's places that are near another value of its record, if it has such."""
+    starts: dict[str, list[tuple[int, int]]] = defaultdict(list)
+    for number, answer in enumerate(answers.open):
+        starts[answer.record.id] += [(start, number) for start, _ in answer.everywhere]
+    accompanied = set()
+    for line in map(sorted, starts.values()):
+        for start, number in line:
+            first, stop = (bisect_left(line, (start + d, 0)) for d in (1 - _COMPANY, _COMPANY))
+            if any(other != number for _, other in line[first:stop]):
+                accompanied.add((start, number))
+    return {
+        number: near
+        for number, answer in enumerate(answers.open)
+        if (near := [place for place in answer.places if (place[0], number) in accompanied])
+    }
 
 
 def _likeliest_places(answers: Answers) -> dict[int, Span]:

@@ -32,7 +32,7 @@ _SETTINGS = {
     "document": (20.0, 1.0),
 }
 _LEAST_WEIGHT = 0.1
-_NODES_PER_VALUE = 5
+_NODES_PER_VALUE = 3
 _FLOOR_BOUNDS = (0.005, 0.05)
 
 
