@@ -19,7 +19,7 @@ from spacy_wrapup.formats.reading import read_documents
 from spacy_wrapup.formats.schema import read_schema
 from spacy_wrapup.formats.writing import write_documents
 from spacy_wrapup.model import stored
-from spacy_wrapup.model.records import Document
+from spacy_wrapup.model.records import Document, Record
 from spacy_wrapup.model.schema import Schema
 from spacy_wrapup.scoring.curves import calibration_error
 from spacy_wrapup.scoring.scores import score_documents
@@ -70,6 +70,12 @@ def report(
     )
 
 
+def drop_offsets(record: Record) -> None:
+    for name, held in record.slots.items():
+        bare = [replace(value, start=None, end=None) for value in record.values(name)]
+        record.slots[name] = bare if isinstance(held, list) else bare[0]
+
+
 def resources_used() -> str:
     own, workers = map(resource.getrusage, (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
     seconds = sum(use.ru_utime + use.ru_stime for use in (own, workers))
@@ -92,9 +98,12 @@ def main() -> None:
     parser.add_argument("--config", default="default")
     parser.add_argument("--id3", action="store_true", help="also fit the stages with ID3")
     parser.add_argument("--untrained", nargs="*", default=[], help="also go without learning each")
+    parser.add_argument("--no-offsets", action="store_true", help="drop the training keys' offsets")
     options = parser.parse_args()
     options.output.mkdir(parents=True, exist_ok=True)
     documents = list(read_documents(options.train, options.schema))
+    for record in (r for d in documents for r in d.records or () if options.no_offsets):
+        drop_offsets(record)
     nlp, trainer = new_pipeline(), load_trainer(options.config, cache=str(options.cache))
 
     if options.folds:

@@ -8,7 +8,6 @@ from collections.abc import Hashable
 from sys import intern
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from spacy_wrapup.discourse.features import rough
 from spacy_wrapup.discourse.key import Key
@@ -44,7 +43,7 @@ class Review(Stage):
             fill.score = confidence
             fill.decisions += self.decided(story, question, confidence)
 
-    def confidences(self, scores: ArrayLike) -> list[float]:
+    def confidences(self, scores: list[float]) -> list[float]:
         """How often training found such scores to be right."""
         rates = self.learned.get("calibration", [0, 1])
         return np.interp(scores, np.linspace(0, 1, len(rates)), rates).tolist()

@@ -102,7 +102,7 @@ def _calibrate(
     for fold in numbered:
         review.learned["calibration"] = reviewed.calibration(fold)
         rows = np.flatnonzero(lesson.folds == fold)
-        for row, confidence in zip(rows, review.confidences(scores[rows]), strict=True):
+        for row, confidence in zip(rows, review.confidences(scores[rows].tolist()), strict=True):
             fills[row].score = confidence
     return {fold: reviewed.threshold(fold) for fold in numbered}
 
