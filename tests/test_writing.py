@@ -2,8 +2,10 @@
 
 import csv
 import errno
+import json
 import sqlite3
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 
 import openpyxl
@@ -130,6 +132,7 @@ def test_our_untouched_json_lines_are_replaced(tmp_path):
         ("out.jsonl", b'"reviewed": false', b'"reviewed": true'),
         ("out.jsonl", b'"value": "Brill"', b'"value": "Altek"'),
         ("out.jsonl", b'"slots": {', b'"slots": {"note": "mine", '),
+        ("out.jsonl", b'"confidence": 0.9', b'"confidence": 1.0'),
         ("out.csv", b"Norvik", b"Altek"),
     ],
 )
@@ -142,6 +145,15 @@ def test_a_corrected_file_is_replaced_only_on_request(tmp_path, name, old, new):
     assert path.read_bytes() == edited
     write_documents(path, OUTPUT, SCHEMA, overwrite=True)
     assert list(read_documents(path, SCHEMA)) == OUTPUT
+
+
+@pytest.mark.parametrize("emptied", [[], [replace(OUTPUT[1], records=[])]])
+def test_a_deletion_is_a_correction_too(tmp_path, emptied):
+    path = tmp_path / "out.jsonl"
+    write_documents(path, OUTPUT[:2])
+    path.write_text("".join(json.dumps(d.to_dict()) + "\n" for d in [OUTPUT[0], *emptied]))
+    with pytest.raises(WrapupError, match="--overwrite"):
+        write_documents(path, OUTPUT)
 
 
 @pytest.mark.parametrize("suffix", ["jsonl", "csv", "xlsx", "sqlite", "spacy"])

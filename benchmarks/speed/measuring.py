@@ -19,8 +19,8 @@ import spacy
 from spacy.language import Language
 
 from spacy_wrapup.components.loading import load_pipeline
-from spacy_wrapup.formats.jsonl import write_jsonl
 from spacy_wrapup.formats.reading import read_documents
+from spacy_wrapup.formats.writing import write_documents
 from spacy_wrapup.model.records import Document
 
 # What was measured, its figure, and a remark.
@@ -84,7 +84,7 @@ class Bench:
 
     def saved(self, name: str, documents: Iterator[Document] | list[Document]) -> Path:
         path = self.scratch / f"{name}.jsonl"
-        write_jsonl(path, documents)
+        write_documents(path, documents, overwrite=True)
         return path
 
     @cached_property

@@ -3,7 +3,6 @@
 import json
 import re
 from collections.abc import Iterable, Iterator
-from pathlib import Path
 from typing import IO, Any
 
 from spacy_wrapup.errors import WrapupError
@@ -98,8 +97,3 @@ def _remedy(line: bytes, error: json.JSONDecodeError) -> str:
 
 def json_line(document: Document) -> bytes:
     return json.dumps(document.to_dict(), ensure_ascii=False).encode() + b"\n"
-
-
-def write_jsonl(path: Path, documents: Iterable[Document]) -> None:
-    with path.open("wb") as file:
-        file.writelines(map(json_line, documents))

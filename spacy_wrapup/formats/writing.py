@@ -1,20 +1,22 @@
 """Writing documents in the format that a file's name asks for."""
 
+import hashlib
+import os
 import sys
+import time
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import Any
 
 from spacy_wrapup.errors import WrapupError
 from spacy_wrapup.formats.atomic import replacing
 from spacy_wrapup.formats.drafting import draft_schema
-from spacy_wrapup.formats.jsonl import JSONL_SUFFIXES, json_line, lines_of, read_jsonl, write_jsonl
+from spacy_wrapup.formats.jsonl import JSONL_SUFFIXES, json_line
 from spacy_wrapup.formats.layout import write_table, write_workbook
-from spacy_wrapup.formats.options import Options
 from spacy_wrapup.formats.sqlite import write_sqlite
-from spacy_wrapup.model.records import Document, Record
+from spacy_wrapup.model.records import Document
 from spacy_wrapup.model.schema import Schema
 
+_SECOND = 1_000_000_000
 _TABLE_WRITERS: dict[str, Callable[[Path, Iterable[Document], Schema], None]] = {
     ".csv": write_table,
     ".xlsx": write_workbook,
@@ -34,7 +36,7 @@ def write_documents(
     """Write .jsonl, .csv, .xlsx, .sqlite or .spacy; or for "-", JSON Lines to standard output.
 
     The file appears only once it is whole. Unless told to `overwrite`, it replaces nothing but
-    our own JSON Lines output that nobody has corrected.
+    our own unreviewed JSON Lines output, as we left it.
     """
     path = Path(path)
     if str(path) == "-":
@@ -45,7 +47,7 @@ def write_documents(
     suffix = path.suffix.lower()
     with replacing(path) as temporary:
         if suffix in JSONL_SUFFIXES:
-            write_jsonl(temporary, documents)
+            _write_lines(temporary, documents)
         elif suffix == ".spacy":
             from spacy_wrapup.formats.docbin import write_docbin
 
@@ -71,7 +73,7 @@ def check_output(path: Path, overwrite: bool = False) -> None:
         )
     if path.is_dir():
         raise WrapupError(f"{path} is a folder. Name a file to write.")
-    if path.is_file() and path.stat().st_size and not overwrite and not _is_raw_output(path):
+    if path.is_file() and path.stat().st_size and not overwrite and not _is_sealed(path):
         raise WrapupError(
             f"{path} exists, and may hold corrections. Choose another name, or pass --overwrite."
         )
@@ -81,27 +83,28 @@ def _version(path: Path) -> int | None:
     return path.stat().st_mtime_ns if path.exists() else None
 
 
-def _is_raw_output(path: Path) -> bool:
-    if path.suffix.lower() not in JSONL_SUFFIXES:
-        return False
-    try:
-        with path.open("rb") as file:
-            return all(
-                _is_untouched(line.data) for line in read_jsonl(lines_of(file), path, Options())
-            )
-    except (WrapupError, AttributeError, KeyError, TypeError):
-        return False
+def _seal(path: Path) -> int:
+    """A checksum, as nanoseconds within a second. Draft output gets it as the end of its time of
+    modification, so that any later edit shows, with nothing added to the file or its folder."""
+    with path.open("rb") as file:
+        digest = hashlib.file_digest(file, "sha256").digest()
+    return int.from_bytes(digest) % 1_000_000 * 1_000
 
 
-def _is_untouched(line: dict[str, Any]) -> bool:
-    """Whether it is unreviewed, and has no value that a person seems to have added or changed."""
-    records = map(Record.from_dict, line.get("records", ()))
-    values = (value for record in records for _, _, value in record.items())
-    return line["reviewed"] is False and all(
-        value.confidence is not None
-        and (value.start is None or line["text"][value.start : value.end] == value.value)
-        for value in values
-    )
+def _is_sealed(path: Path) -> bool:
+    return path.stat().st_mtime_ns % _SECOND == _seal(path)
+
+
+def _write_lines(path: Path, documents: Iterable[Document]) -> None:
+    has_reviewed = False
+    with path.open("wb") as file:
+        for document in documents:
+            has_reviewed |= document.reviewed
+            file.write(json_line(document))
+    if not has_reviewed:
+        # In the second before, as build tools distrust files from the future.
+        sealed = (time.time_ns() // _SECOND - 1) * _SECOND + _seal(path)
+        os.utime(path, ns=(sealed, sealed))
 
 
 def _print_lines(documents: Iterable[Document]) -> None:
