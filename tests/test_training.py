@@ -1,6 +1,8 @@
 import json
 import re
 import shutil
+from itertools import product
+from random import Random
 from unittest import mock
 
 import pytest
@@ -164,6 +166,47 @@ def test_header_lines_are_cues(train, tmp_path):
     [line] = lines_of(tmp_path / "model", [notice("Elena Park", "Frank Hale", 1)])
     [record] = line["records"]
     assert [v["value"] for v in record["slots"].values()] == ["Elena Park", "Frank Hale"]
+
+
+def test_a_value_can_be_known_by_its_line_alone(train, tmp_path):
+    schema = write(tmp_path / "s.yml", ["records: {My Talk: {slots: {Guest Name: text}}}"])
+    names = [
+        f"{a} {b}" for a in ("Anna", "Boris", "Clara", "David") for b in ("Lind", "Moss", "Roe")
+    ]
+
+    def notice(guest, others, place):
+        lines = [*others[:place], f"      {guest}", *others[place:]]
+        return "\n".join(["Thanks to all of these", *lines, "", "All are welcome."])
+
+    keys = [
+        {
+            "text": notice(guest, (names * 2)[n + 3 : n + 6], n % 4),
+            "records": [{"slots": {"Guest Name": guest}}],
+        }
+        for n, guest in enumerate(names)
+    ]
+    result = train(keys, schema=schema)
+    assert result.code == 0 and "never say yes" not in result.out
+    texts = [notice("Elena Park", ["Frank Hale", "Greta Voss", "Hugo Dean"], n) for n in range(4)]
+    for line in lines_of(tmp_path / "model", texts):
+        assert [r["slots"]["Guest Name"]["value"] for r in line["records"]] == ["Elena Park"]
+
+
+def test_repeated_values_need_no_offsets(train, tmp_path):
+    schema = write(tmp_path / "s.yml", ["records: {step: {slots: {verb: text, what: text}}}"])
+    pairs = list(product(["Stir", "Heat", "Rinse"], ["flask", "sample", "tube", "pellet"]))
+
+    def recipe(seed):
+        steps = Random(seed).sample(pairs, 7)
+        # The order of the key must not be what tells which occurrence is meant.
+        records = [{"slots": {"verb": verb, "what": what}} for verb, what in sorted(steps)]
+        return {"text": " ".join(f"{v} the {w} for a while." for v, w in steps), "records": records}
+
+    assert train(map(recipe, range(15)), schema=schema).code == 0
+    unseen = recipe(99)
+    [line] = lines_of(tmp_path / "model", [unseen["text"]])
+    found = [(r["slots"]["verb"]["value"], r["slots"]["what"]["value"]) for r in line["records"]]
+    assert sorted(found) == [tuple(record["slots"].values()) for record in unseen["records"]]
 
 
 def test_one_document_trains_and_the_summary_says_what_fell_short(train, tmp_path):

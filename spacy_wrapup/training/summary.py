@@ -40,10 +40,12 @@ class Summary:
     def fallbacks(self) -> dict[str, list[str]]:
         """The classifiers that could not be learned on their own, by the reason."""
         counts = self.examples
+        # A classifier is named by its stage, its slot, and perhaps a value.
+        taught = [f"{name.partition(' ')[2]} " for name, pair in counts.items() if any(pair)]
         unseen = [
             f"{'link' if slot.to else 'filter'} {slot.label}"
             for slot in self.answers[0].schema.slots()
-            if not any(name.split()[1] == slot.label and any(counts[name]) for name in counts)
+            if not any(name.startswith(f"{slot.label} ") for name in taught)
         ]
         return {
             "have no examples, and never say yes": unseen,
