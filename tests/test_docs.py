@@ -10,7 +10,15 @@ from conftest import DEMO
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 # The examples of the other pages have tests of their own, which set up what they need.
-SELF_CONTAINED = ["README.md", "components.md", "patterns.md", "syntax.md", "report.md"]
+SELF_CONTAINED = [
+    "README.md",
+    "components.md",
+    "patterns.md",
+    "syntax.md",
+    "report.md",
+    "scoring.md",
+    "speed.md",
+]
 
 
 @pytest.mark.parametrize(
@@ -21,6 +29,7 @@ def test_python_examples_run(page, demo_model, tmp_path, monkeypatch):
     for folder in ("model", "output/demo/model"):
         shutil.copytree(demo_model, folder)
     shutil.copy(DEMO / "schema.yml", "schema.yml")
+    shutil.copytree(DEMO, "assets/microelectronics")
     examples = re.findall(r"```python\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL)
     assert examples
     names = {}

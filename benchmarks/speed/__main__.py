@@ -44,6 +44,7 @@ def main() -> None:
     parser.add_argument("--first", type=int, help="use only this many of the documents")
     parser.add_argument("--encoder-model", help="a pipeline that was trained with the encoder")
     parser.add_argument("--count", type=int, default=100_000, help="for the memory parts")
+    parser.add_argument("--length", type=int, default=10_000, help="of the short text of `growth`")
     parser.add_argument("--seeds", type=Path, help="seed patterns, to time `wrapup bootstrap`")
     parser.add_argument("--train", type=Path, help="answer keys, for the part `training`")
     options = parser.parse_args()

@@ -13,7 +13,6 @@ from spacy_wrapup.components.backend import annotate, in_batches, use_blas
 
 BERT = "google-bert/bert-base-uncased"
 BERT_SAMPLE = 8
-SHORT_LENGTH = 10_000
 
 
 def peers(bench: Bench) -> Iterator[Row]:
@@ -70,8 +69,9 @@ def library(bench: Bench) -> Iterator[Row]:
 
 def growth(bench: Bench) -> Iterator[Row]:
     """One long document against its ten parts, so that both have the same text and records."""
-    whole = "\n\n".join(islice(cycle(bench.texts), 1000))[: 10 * SHORT_LENGTH]
-    parts = [whole[start : start + SHORT_LENGTH] for start in range(0, len(whole), SHORT_LENGTH)]
+    length = bench.options.length
+    whole = "\n\n".join(islice(cycle(bench.texts), 1000))[: 10 * length]
+    parts = [whole[start : start + length] for start in range(0, len(whole), length)]
     bench.nlp(parts[0])
 
     def peak(text: str) -> float:
@@ -83,7 +83,8 @@ def growth(bench: Bench) -> Iterator[Row]:
 
     short = statistics.mean(cpu_seconds(partial(bench.nlp, part)) for part in parts)
     long = cpu_seconds(partial(bench.nlp, whole))
-    sizes = f"{len(whole):,} characters against {SHORT_LENGTH:,}"
+    records = len(bench.nlp(whole)._.records)
+    sizes = f"{len(whole):,} characters with {records:,} records against {length:,}"
     yield f"time, {sizes}", f"{long / short:.1f} times", f"{long:.1f} s against {short:.2f} s"
     short, long = statistics.mean(map(peak, parts[:3])), peak(whole)
     yield f"memory, {sizes}", f"{long / short:.1f} times", f"{long:.0f} MB against {short:.0f} MB"

@@ -5,7 +5,16 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from spacy_wrapup.cli.reading import Overwrite, Reading, notify, text_options
+from spacy_wrapup.cli.options import (
+    Base,
+    Cache,
+    Code,
+    Overwrite,
+    Reading,
+    cache_for,
+    notify,
+    text_options,
+)
 from spacy_wrapup.errors import WrapupError
 
 if TYPE_CHECKING:
@@ -33,11 +42,9 @@ def bootstrap(
     config: Annotated[
         str, typer.Option(help="default, semantic, documents or a file.")
     ] = "default",
-    base: Annotated[str, typer.Option(help="The spaCy pipeline to build on.")] = "en_core_web_md",
-    code: Annotated[list[Path] | None, typer.Option(help="Python that the base needs.")] = None,
-    cache: Annotated[
-        Path | None, typer.Option(help="Where parses are kept.", show_default="beside the output")
-    ] = None,
+    base: Base = "en_core_web_md",
+    code: Code = None,
+    cache: Cache = None,
     n_process: Annotated[int, typer.Option(min=1, help="Processes that parse.")] = 1,
     scheduler: Annotated[str | None, typer.Option(help="Parse on this Dask cluster.")] = None,
     overwrite: Overwrite = False,
@@ -68,7 +75,7 @@ def bootstrap(
     settings = {"share": share, "iterations": iterations}
     learner = load_learner(config, **{name: v for name, v in settings.items() if v is not None})
     edits = earlier_edits(nlp, output)
-    cache = cache or output.absolute().parent / ".wrapup-cache"
+    cache = cache_for(output, cache)
     learned = Bootstrapper(nlp, known, cache, n_process, scheduler, notify).run(
         learner, texts, given, examples=examples, edits=edits, schema=definition
     )

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from spacy_wrapup.cli.reading import Reading, reading_options
+from spacy_wrapup.cli.options import Reading, reading_options
 from spacy_wrapup.model.names import some
 
 if TYPE_CHECKING:

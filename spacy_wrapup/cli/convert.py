@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from spacy_wrapup.cli.reading import Output, Overwrite, Reading, notify, reading_options
+from spacy_wrapup.cli.options import Output, Overwrite, Reading, notify, reading_options
 from spacy_wrapup.errors import WrapupError
 
 

@@ -9,22 +9,21 @@ from typing import Annotated
 
 import typer
 
-from spacy_wrapup.cli.reading import Reading, text_options
+from spacy_wrapup.cli.options import (
+    Code,
+    Model,
+    Reading,
+    Threshold,
+    text_options,
+)
 from spacy_wrapup.errors import WrapupError
 from spacy_wrapup.model.names import choices
 from spacy_wrapup.model.records import Document
 
-Threshold = Annotated[
-    float | None, typer.Option(min=0, max=1, help="As given to `wrapup extract`.")
-]
-Code = Annotated[
-    list[Path] | None, typer.Option(help="A Python file with the pipeline's own components.")
-]
-
 
 @text_options
 def explain(
-    model: Annotated[str, typer.Argument(help="A pipeline's folder or package name.")],
+    model: Model,
     texts: Annotated[Path, typer.Argument(help="A file, a folder, or - for standard input.")],
     reading: Reading,
     id: Annotated[

@@ -5,23 +5,29 @@ from typing import Annotated
 
 import typer
 
-from spacy_wrapup.cli.reading import Output, Overwrite, Reading, notify, text_options
+from spacy_wrapup.cli.options import (
+    Code,
+    Model,
+    Output,
+    Overwrite,
+    Reading,
+    Threshold,
+    notify,
+    text_options,
+)
 from spacy_wrapup.errors import WrapupError
 
 
 @text_options
 def extract(
-    model: Annotated[str, typer.Argument(help="A pipeline's folder or package name.")],
+    model: Model,
     documents: Annotated[
         list[str],
         typer.Argument(help="Files, folders, URLs of JSON Lines shards, or - for standard input."),
     ],
     reading: Reading,
     output: Output = Path("-"),
-    threshold: Annotated[
-        float | None,
-        typer.Option(min=0, max=1, help="Higher gives fewer and surer values; lower gives more."),
-    ] = None,
+    threshold: Threshold = None,
     first_pass: Annotated[
         bool, typer.Option(help="Do not parse texts that look sure to give no records.")
     ] = True,
@@ -31,9 +37,7 @@ def extract(
     scheduler: Annotated[
         str | None, typer.Option(help="Run on the Dask cluster with this scheduler's address.")
     ] = None,
-    code: Annotated[
-        list[Path] | None, typer.Option(help="A Python file with the pipeline's own components.")
-    ] = None,
+    code: Code = None,
     restart: Annotated[
         bool, typer.Option("--restart", help="Begin again instead of resuming an unfinished run.")
     ] = False,

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from spacy_wrapup.cli.reading import Overwrite, Reading, reading_options
+from spacy_wrapup.cli.options import Overwrite, Reading, reading_options
 from spacy_wrapup.errors import WrapupError
 
 

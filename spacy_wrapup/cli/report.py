@@ -5,8 +5,14 @@ from typing import Annotated
 
 import typer
 
-from spacy_wrapup.cli.explain import Code, Threshold
-from spacy_wrapup.cli.reading import Overwrite, Reading, notify, reading_options
+from spacy_wrapup.cli.options import (
+    Code,
+    Overwrite,
+    Reading,
+    Threshold,
+    notify,
+    reading_options,
+)
 from spacy_wrapup.errors import WrapupError
 
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
-from spacy_wrapup.cli.reading import Reading, notify, reading_options
+from spacy_wrapup.cli.options import Reading, notify, reading_options
 
 if TYPE_CHECKING:
     from spacy_wrapup.scoring.causes import Error

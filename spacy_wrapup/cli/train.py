@@ -5,7 +5,15 @@ from typing import Annotated, Any
 
 import typer
 
-from spacy_wrapup.cli.reading import Overwrite, Reading, reading_options
+from spacy_wrapup.cli.options import (
+    Base,
+    Cache,
+    Code,
+    Overwrite,
+    Reading,
+    cache_for,
+    reading_options,
+)
 
 
 @reading_options
@@ -14,8 +22,8 @@ def train(
     train: Annotated[list[Path], typer.Option(help="Documents with their keys. Can be repeated.")],
     output: Annotated[Path, typer.Option(help="The folder for the trained pipeline.")],
     dev: Annotated[Path | None, typer.Option(help="Keys to score the result on.")] = None,
-    base: Annotated[str, typer.Option(help="The spaCy pipeline to build on.")] = "en_core_web_md",
-    code: Annotated[list[Path] | None, typer.Option(help="Python that the base needs.")] = None,
+    base: Base = "en_core_web_md",
+    code: Code = None,
     config: Annotated[str, typer.Option(help="default, id3, encoder or a file.")] = "default",
     encoder: Annotated[
         str | None, typer.Option(help="A Hugging Face model to fine-tune, by name or folder.")
@@ -23,9 +31,7 @@ def train(
     dictionary: Annotated[
         Path | None, typer.Option(help="Written patterns and keywords, in JSON Lines.")
     ] = None,
-    cache: Annotated[
-        Path | None, typer.Option(help="Where parses are kept.", show_default="beside the output")
-    ] = None,
+    cache: Cache = None,
     seed: Annotated[int | None, typer.Option(help="Decides the split into folds.")] = None,
     overwrite: Overwrite = False,
     *,
@@ -46,7 +52,7 @@ def train(
     definition = read_schema(schema)
     documents, held_out = reading.keys([train, dev], definition)
     given: dict[str, Any] = {
-        "cache": str(cache or output.absolute().parent / ".wrapup-cache"),
+        "cache": str(cache_for(output, cache)),
         "dictionary": dictionary and str(dictionary),
         "encoder": encoder and {"@misc": "wrapup.EncoderLearner.v1", "name": encoder},
         "seed": seed,

@@ -11,7 +11,7 @@ from spacy_wrapup.components.arguments import as_entries, as_schema
 from spacy_wrapup.components.stateful import Stateful
 from spacy_wrapup.concepts.dictionary import Dictionary, read_entries
 from spacy_wrapup.concepts.reading import Reading
-from spacy_wrapup.concepts.scorers import Scorers, Scores
+from spacy_wrapup.concepts.scorers import Chances, Scorers
 from spacy_wrapup.concepts.targets import Labels
 from spacy_wrapup.errors import WrapupError
 from spacy_wrapup.model import stored
@@ -73,7 +73,7 @@ class ConceptFinder(Stateful):
         }
         return doc
 
-    def read(self, doc: Doc) -> tuple[Reading, Scores | None]:
+    def read(self, doc: Doc) -> tuple[Reading, Chances | None]:
         """The document's words, and the learned scores of those that can head a value."""
         reading = Reading(doc, self.scorers.head_tags if self.scorers else ())
         if not (self.scorers and self.dictionary and len(reading.tokens)):

@@ -4,11 +4,9 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
-from spacy_wrapup.model.locating import Locator
+from spacy_wrapup.model.locating import Locator, Place
 from spacy_wrapup.model.records import Document, Record, Value
 from spacy_wrapup.model.schema import Schema, Slot
-
-Span = tuple[int, int]
 
 _POINTERS_FOLLOWED = 2
 
@@ -22,8 +20,8 @@ class Answer(NamedTuple):
     position: int
     value: Value
     # The places that the key means, as far as is known, and all that state the value.
-    places: list[Span]
-    everywhere: list[Span]
+    places: list[Place]
+    everywhere: list[Place]
 
 
 class Answers:
@@ -43,15 +41,15 @@ class Answers:
                     self.open.append(Answer(record, slot, position, value, places, everywhere))
         self.narrow({})
 
-    def narrow(self, places: Mapping[int, list[Span]]) -> None:
+    def narrow(self, places: Mapping[int, list[Place]]) -> None:
         """Give some of `open`, by their numbers, fewer places."""
         for number, own in places.items():
             self.open[number] = self.open[number]._replace(places=own)
-        self._places: dict[str, list[Span]] = {name: [] for name in self.records}
+        self._places: dict[str, list[Place]] = {name: [] for name in self.records}
         for answer in self.open:
             self._places[answer.record.id] += answer.places
 
-    def places(self, record: Record, depth: int = _POINTERS_FOLLOWED) -> list[Span]:
+    def places(self, record: Record, depth: int = _POINTERS_FOLLOWED) -> list[Place]:
         """Where the record's values are stated, and those of the records that it points to."""
         inherited = self.targets(record) if depth else ()
         return self._places[record.id] + [p for t in inherited for p in self.places(t, depth - 1)]

@@ -11,8 +11,9 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
-from spacy_wrapup.concepts.answers import Answer, Answers, Span
+from spacy_wrapup.concepts.answers import Answer, Answers
 from spacy_wrapup.model.folding import fold
+from spacy_wrapup.model.locating import Place
 
 # What it says for a slot when two records have a value at two places, and when they share one.
 _APART, _SHARED = 4, -2
@@ -39,7 +40,7 @@ def pin_mentions(keys: Sequence[Answers]) -> frozenset[str]:
     in_keys: Counter[str] = Counter()
     in_texts: Counter[str] = Counter()
     for answers, places in zip(keys, placed, strict=True):
-        seen: dict[tuple[str, str], set[Span]] = defaultdict(set)
+        seen: dict[tuple[str, str], set[Place]] = defaultdict(set)
         for number, place in places.items():
             answer = answers.open[number]
             label = answer.slot.label
@@ -56,7 +57,7 @@ def pin_mentions(keys: Sequence[Answers]) -> frozenset[str]:
     return labels
 
 
-def _places_in_company(answers: Answers) -> dict[int, list[Span]]:
+def _places_in_company(answers: Answers) -> dict[int, list[Place]]:
     """Each value's places that are near another value of its record, if it has such."""
     starts: dict[str, list[tuple[int, int]]] = defaultdict(list)
     for number, answer in enumerate(answers.open):
@@ -74,7 +75,7 @@ def _places_in_company(answers: Answers) -> dict[int, list[Span]]:
     }
 
 
-def _likeliest_places(answers: Answers) -> dict[int, Span]:
+def _likeliest_places(answers: Answers) -> dict[int, Place]:
     """For each of `answers.open` that the text states, by its number."""
     anchors, places = _Anchors(answers), {}
     for number in range(_ROUNDS):

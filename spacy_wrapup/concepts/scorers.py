@@ -24,7 +24,7 @@ _WEAKEST_FURTHER_CUE = 0.25
 _HEADS_AT_ONCE = 512
 
 
-class Scores(NamedTuple):
+class Chances(NamedTuple):
     """Probabilities, with a column a label."""
 
     # A row for each word that can head a value: from each scorer, and from all together.
@@ -54,7 +54,7 @@ class Scorers:
 
     def score(
         self, reading: Reading, dictionary: Dictionary, encoded: np.ndarray | None = None
-    ) -> Scores:
+    ) -> Chances:
         """`encoded` is an encoder's log odds for every word, where there is one."""
         heads, features = reading.heads, reading.topic_features
         vectors = self.projection(reading.words, reading.doc.vocab.vectors)
@@ -67,14 +67,14 @@ class Scorers:
             log_odds["encoder"] = encoded[heads.chosen]
             together = (together + log_odds["encoder"]) / 2
         log_odds["patterns"] = dictionary.weigh(heads.patterns) + self.pattern_bias
-        return Scores(
+        return Chances(
             {name: expit(values) for name, values in log_odds.items()},
             expit(together),
             expit(self.sentence.log_odds(topics.bags(features, reading.tokens.sentence_bounds))),
             expit(self.document.log_odds(topics.bags(features, [0, len(features)])))[0],
         )
 
-    def nodes(self, reading: Reading, scores: Scores, labels: Labels) -> list[ConceptNode]:
+    def nodes(self, reading: Reading, scores: Chances, labels: Labels) -> list[ConceptNode]:
         found = np.argwhere(scores.heads[:, : len(labels.slots)] >= self.floors)
         nodes = self._cue_nodes(reading, scores, labels)
         return nodes + self._value_nodes(reading, scores, labels, found) if len(found) else nodes
@@ -94,7 +94,7 @@ class Scorers:
         return found
 
     def _value_nodes(
-        self, reading: Reading, scores: Scores, labels: Labels, found: np.ndarray
+        self, reading: Reading, scores: Chances, labels: Labels, found: np.ndarray
     ) -> list[ConceptNode]:
         tokens, first_cue = reading.tokens, len(labels.slots)
         rows, columns = found.T
@@ -140,7 +140,7 @@ class Scorers:
             )
         return nodes
 
-    def _cue_nodes(self, reading: Reading, scores: Scores, labels: Labels) -> list[ConceptNode]:
+    def _cue_nodes(self, reading: Reading, scores: Chances, labels: Labels) -> list[ConceptNode]:
         """For closed values with no keywords: the most telling word of each likely sentence."""
         tokens, nodes = reading.tokens, []
         for column, (slot, value) in enumerate(labels.cues, len(labels.slots)):

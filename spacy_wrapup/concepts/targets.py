@@ -5,7 +5,8 @@ from functools import cached_property
 
 import numpy as np
 
-from spacy_wrapup.concepts.answers import Answers, Span
+from spacy_wrapup.concepts.answers import Answers
+from spacy_wrapup.model.locating import Place
 from spacy_wrapup.model.schema import Schema, Slot
 from spacy_wrapup.syntax.tokens import Tokens
 
@@ -91,6 +92,6 @@ def head_of(tokens: Tokens, words: range) -> int:
     )
 
 
-def _heads(tokens: Tokens, places: list[Span]) -> list[tuple[int, range]]:
+def _heads(tokens: Tokens, places: list[Place]) -> list[tuple[int, range]]:
     covered = (tokens.covering(*place) for place in places)
     return [(head_of(tokens, words), words) for words in covered if words]

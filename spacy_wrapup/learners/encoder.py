@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 from scipy.special import logit
 
-from ..errors import WrapupError
-from ..progress import track
-from .encoder_windows import Window, epoch, overlapping
+from spacy_wrapup.errors import WrapupError
+from spacy_wrapup.learners.encoder_windows import Window, epoch, overlapping
+from spacy_wrapup.progress import track
 
 if TYPE_CHECKING:
-    from .encoder_network import Network
+    from spacy_wrapup.learners.encoder_network import Network
 
 BATCH_PIECES = 256
 # A small corpus gets more epochs than the usual, up to the most, to make this many updates.
@@ -183,6 +183,6 @@ def _require_extra() -> None:
 
 def _network_class() -> type["Network"]:
     _require_extra()
-    from .encoder_network import Network
+    from spacy_wrapup.learners.encoder_network import Network
 
     return Network

@@ -15,8 +15,8 @@ from thinc.api import ArgsKwargs, Model, PyTorchWrapper_v2
 from tokenizers import Tokenizer
 from transformers import AutoConfig, AutoModel, AutoTokenizer
 
-from ..errors import WrapupError
-from .encoder_windows import Window
+from spacy_wrapup.errors import WrapupError
+from spacy_wrapup.learners.encoder_windows import Window
 
 WEIGHTS = "encoder-weights.safetensors"
 CONFIG = "encoder-config.json"

@@ -12,11 +12,11 @@ from typing import Any
 
 import numpy as np
 
-from ..errors import WrapupError
-from .base import Fitted, Instance, Reason
-from .id3_growing import Grower
-from .id3_table import Table, runs
-from .id3_tree import Node, Tree
+from spacy_wrapup.errors import WrapupError
+from spacy_wrapup.learners.base import Fitted, Instance, Reason
+from spacy_wrapup.learners.id3_growing import Grower
+from spacy_wrapup.learners.id3_table import Table, runs
+from spacy_wrapup.learners.id3_tree import Node, Tree
 
 CROSS_VALIDATION_SETS = 10
 # With fewer examples of either class, a classifier only knows its share of positives.

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import xlogy
 
-from .id3_table import Counts, Table, runs
-from .id3_tree import Branch, Node, Question
+from spacy_wrapup.learners.id3_table import Counts, Table, runs
+from spacy_wrapup.learners.id3_tree import Branch, Node, Question
 
 # Sparse features split off a few instances each, so time would be quadratic without a limit.
 MAX_DEPTH = 200

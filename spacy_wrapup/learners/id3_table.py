@@ -8,8 +8,8 @@ import numpy as np
 from scipy import sparse
 from scipy.special import expit
 
-from .base import Features
-from .id3_tree import Branch, Question, is_absent
+from spacy_wrapup.learners.base import Features
+from spacy_wrapup.learners.id3_tree import Branch, Question, is_absent
 
 # Information gain favours features with many values, so theirs are grouped.
 MAX_STRINGS = 32

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .base import Features, Reason
+from spacy_wrapup.learners.base import Features, Reason
 
 # A feature's value, or the number of its range. None where the feature is absent.
 Branch = bool | str | int | float | None

@@ -18,8 +18,8 @@ from spacy_wrapup.model.locating import Locator, Place
 from spacy_wrapup.model.names import choices, find_name
 from spacy_wrapup.model.records import Document, Value
 from spacy_wrapup.model.schema import Schema, Slot
-from spacy_wrapup.report.answer import Answer
 from spacy_wrapup.report.overlooked import Overlooked
+from spacy_wrapup.report.reply import Reply
 
 FIRST_PASS = (
     "The first pass of `wrapup extract` skips this text as unlikely to give records. "
@@ -35,7 +35,7 @@ def explain(
     slot: str | None = None,
     threshold: float | None = None,
     most: int = 3,
-) -> Answer:
+) -> Reply:
     """Why `nlp` reports what it does of a text, or why it does not.
 
     With no `value` or `slot` ("type.slot") the answer covers everything reported. With either, it
@@ -56,7 +56,7 @@ def explain(
     others = [each for each in found if not each.reported]
     screen = builder_of(nlp).screen
     notes = [FIRST_PASS] if screen and not screen.keeps([inquiry.doc.text])[0] else []
-    return Answer(inquiry.doc.text, reported + others[:most], len(others[most:]), notes)
+    return Reply(inquiry.doc.text, reported + others[:most], len(others[most:]), notes)
 
 
 def builder_of(nlp: Language) -> RecordBuilder:

@@ -8,7 +8,7 @@ from spacy.tokens import Doc
 
 from spacy_wrapup.components.concepts import ConceptFinder, concept_nodes
 from spacy_wrapup.concepts.reading import Reading, phrase_head
-from spacy_wrapup.concepts.scorers import Scores
+from spacy_wrapup.concepts.scorers import Chances
 from spacy_wrapup.concepts.targets import cue_name, head_of
 from spacy_wrapup.discourse.wording import scorer_in_words
 from spacy_wrapup.model.decisions import Explanation, Step
@@ -24,7 +24,7 @@ class Overlooked:
         self.finder, self.doc = finder, doc
 
     @cached_property
-    def _read(self) -> tuple[Reading, Scores | None]:
+    def _read(self) -> tuple[Reading, Chances | None]:
         return self.finder.read(self.doc) if self.finder else (Reading(self.doc), None)
 
     def words(self, value: str, places: list[Place], slots: Sequence[Slot]) -> list[Explanation]:

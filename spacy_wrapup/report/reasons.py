@@ -8,8 +8,8 @@ from spacy_wrapup.model.decisions import Explanation, Step
 from spacy_wrapup.model.locating import Place
 from spacy_wrapup.model.records import Record, Value
 from spacy_wrapup.model.schema import Slot
-from spacy_wrapup.report.answer import verdict
 from spacy_wrapup.report.inquiry import Inquiry
+from spacy_wrapup.report.reply import verdict
 from spacy_wrapup.scoring.alignment import Address, align
 
 _MOST_CANDIDATES = 3

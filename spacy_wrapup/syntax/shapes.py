@@ -12,7 +12,7 @@ _AUXILIARIES = ("be", "become", "have", "remain")
 _MOST_PASSED_ON = 20
 
 
-class Pattern(NamedTuple):
+class ExtractionPattern(NamedTuple):
     name: str
     # The word that sets the pattern off.
     trigger: int
@@ -21,9 +21,9 @@ class Pattern(NamedTuple):
 
 
 @once
-def extraction_patterns(tokens: Tokens) -> list[list[Pattern]]:
+def extraction_patterns(tokens: Tokens) -> list[list[ExtractionPattern]]:
     """For each word, the patterns that would extract it."""
-    found: list[list[Pattern]] = [[] for _ in tokens.words]
+    found: list[list[ExtractionPattern]] = [[] for _ in tokens.words]
     verbs = frames(tokens)
     for frame in verbs.values():
         _add_verb(tokens, frame, found)
@@ -32,18 +32,18 @@ def extraction_patterns(tokens: Tokens) -> list[list[Pattern]]:
     return found
 
 
-def _one(place: str, shape: str, word: str, trigger: int) -> Pattern:
+def _one(place: str, shape: str, word: str, trigger: int) -> ExtractionPattern:
     name = f"{place}-{shape}-{word}"
-    return Pattern(name, trigger, (name,))
+    return ExtractionPattern(name, trigger, (name,))
 
 
-def _two(place: str, shape: str, first: str, second: str, trigger: int) -> Pattern:
+def _two(place: str, shape: str, first: str, second: str, trigger: int) -> ExtractionPattern:
     second = second.replace(" ", "_")
     parts = f"{place}-{first}", f"{place}-{second}"
-    return Pattern(f"{place}-{shape}-{first}-{second}", trigger, parts)
+    return ExtractionPattern(f"{place}-{shape}-{first}-{second}", trigger, parts)
 
 
-def _add_verb(tokens: Tokens, frame: Frame, found: list[list[Pattern]]) -> None:
+def _add_verb(tokens: Tokens, frame: Frame, found: list[list[ExtractionPattern]]) -> None:
     verb, lemma = frame.verb, frame.predicate.replace(" ", "_")
     voice = "passive" if frame.passive else "active"
     governor = frame.governor.predicate.replace(" ", "_") if frame.governor else ""
@@ -81,7 +81,9 @@ def _add_verb(tokens: Tokens, frame: Frame, found: list[list[Pattern]]) -> None:
         found[word].append(_one("complement", voice, lemma, verb))
 
 
-def _add_nouns(tokens: Tokens, verbs: dict[int, Frame], found: list[list[Pattern]]) -> None:
+def _add_nouns(
+    tokens: Tokens, verbs: dict[int, Frame], found: list[list[ExtractionPattern]]
+) -> None:
     heads, pos, lemmas = tokens.heads, tokens.pos, tokens.lemmas
     for word, dep in enumerate(tokens.deps):
         if dep == "prep" or dep == "agent":
@@ -97,7 +99,7 @@ def _add_nouns(tokens: Tokens, verbs: dict[int, Frame], found: list[list[Pattern
             found[word].append(_one("modifier", "noun", lemmas[heads[word]], heads[word]))
 
 
-def _pass_on(tokens: Tokens, found: list[list[Pattern]]) -> None:
+def _pass_on(tokens: Tokens, found: list[list[ExtractionPattern]]) -> None:
     """What is said of a noun is said of its appositives, and of X in "members of X"."""
     holders = {
         tokens.heads[word]

@@ -124,9 +124,10 @@ class _Lessons:
             for names, features in zip(h.patterns, h.pattern_features.tolist(), strict=True)
             for name, feature in zip(names, features, strict=False)
         }
-        self.inputs = np.vstack(
-            [h.network_inputs(self.projection(h.words, vectors)).astype(np.float16) for h in heads]
-        )
+        # The largest array of all, so it is filled in place.
+        rows = (row for h in heads for row in h.network_inputs(self.projection(h.words, vectors)))
+        width = heads[0].network_inputs(self.projection(heads[0].words, vectors)).shape[1]
+        self.inputs = np.fromiter(rows, (np.float16, width), len(self.labelled))
         self.topics = {
             "sentence": self._topic_rows("sentences"),
             "document": self._topic_rows("document"),

@@ -10,7 +10,7 @@ _MOST_PLACES = 2
 
 
 @dataclass(frozen=True)
-class Answer:
+class Reply:
     """Print it, or read its `explanations`: those reported, then those passed over, best first."""
 
     text: str = field(repr=False)

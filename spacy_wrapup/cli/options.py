@@ -1,4 +1,4 @@
-"""The options for reading and writing documents, which every command shares.
+"""The options that commands share, above all those for reading documents.
 
 @reading_options
 def train(schema: Path, train: Path, reading: Reading) -> None:
@@ -24,6 +24,22 @@ Output = Annotated[
 Overwrite = Annotated[
     bool, typer.Option("--overwrite", help="Replace the output even if it may hold corrections.")
 ]
+Model = Annotated[str, typer.Argument(help="A pipeline's folder or package name.")]
+Code = Annotated[
+    list[Path] | None, typer.Option(help="A Python file with the pipeline's own components.")
+]
+Threshold = Annotated[
+    float | None,
+    typer.Option(min=0, max=1, help="Higher gives fewer and surer values; lower gives more."),
+]
+Base = Annotated[str, typer.Option(help="The spaCy pipeline to build on.")]
+Cache = Annotated[
+    Path | None, typer.Option(help="Where parses are kept.", show_default="beside the output")
+]
+
+
+def cache_for(output: Path, cache: Path | None) -> Path:
+    return cache or output.absolute().parent / ".wrapup-cache"
 
 
 class _Option(NamedTuple):
