@@ -77,24 +77,24 @@ class WordNetSimilarity:
         table = hierarchy(pos)
         information = table.information
         senses = [self._senses(word, pos, lexicon) for word in vocabulary]
-        owners = np.repeat(np.arange(len(vocabulary)), [len(found) for found in senses])
+        sizes = np.array([len(found) for found in senses], dtype=np.intp)
+        known, starts = sizes > 0, (np.cumsum(sizes) - sizes)[sizes > 0]
         weights = np.array([weight for found in senses for weight in found.values()])
         synsets, places = np.unique(_flat(senses), return_inverse=True)
-        chains = [table.ancestors(synset) for synset in synsets.tolist()]
-        ancestors = _flat(chains)
-        chain_starts = np.cumsum([0, *map(len, chains)])[:-1]
+        below, theirs = table.below(synsets), information[synsets]
 
         def row(word: str) -> np.ndarray:
             closest = np.zeros(len(synsets))
             for sense, weight in self._senses(word, pos, lexicon).items():
-                above = table.ancestors(sense)
-                subsuming = np.zeros(len(information))
-                subsuming[above] = information[above]
-                shared = np.maximum.reduceat(subsuming[ancestors], chain_starts)
-                values = self.measure(information[sense], information[synsets], shared)
+                shared = np.zeros(len(synsets))
+                for above in sorted(table.ancestors(sense), key=information.item):
+                    shared[below.indices[below.indptr[above] : below.indptr[above + 1]]] = (
+                        information[above]
+                    )
+                values = self.measure(information[sense], theirs, shared)
                 closest = np.maximum(closest, weight * np.minimum(values / self.cap, 1.0))
             best = np.zeros(len(vocabulary))
-            np.maximum.at(best, owners, closest[places] * weights)
+            best[known] = np.maximum.reduceat(closest[places] * weights, starts)
             return best
 
         return row

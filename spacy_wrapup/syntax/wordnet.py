@@ -3,8 +3,12 @@
 from bisect import bisect_left
 from functools import cache, cached_property, lru_cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
+
+if TYPE_CHECKING:
+    from scipy.sparse import csc_array
 
 TABLE = Path(__file__).parent / "data" / "wordnet.npz"
 PARTS_OF_SPEECH = ("n", "v")
@@ -51,6 +55,19 @@ class Hierarchy:
             row = slice(*self._parents_starts[below : below + 2])
             found.extend(parent for parent in self._parents[row].tolist() if parent not in found)
         return found
+
+    def below(self, synsets: np.ndarray) -> "csc_array":
+        """These synsets by all: true where the first is the second, or lies under it."""
+        from scipy.sparse import csr_array, eye_array
+
+        size = len(self.names)
+        links = np.ones(len(self._parents), bool), self._parents, self._parents_starts
+        upwards = csr_array(links, shape=(size, size))
+        found = level = eye_array(size, dtype=bool, format="csr")[synsets]
+        while level.nnz:
+            level = level @ upwards
+            found = found + level
+        return found.tocsc()
 
 
 @cache
