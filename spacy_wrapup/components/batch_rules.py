@@ -4,13 +4,13 @@ Token by token these two take a quarter of the parsing time. The results are the
 """
 
 import re
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
 from spacy import attrs
 from spacy.strings import StringStore
-from spacy.tokens import Doc
+from spacy.tokens import Doc, Token
 
 _READ = ["LOWER", "TAG", "DEP", "IS_SPACE"]
 _WRITTEN = [attrs.TAG, attrs.POS, attrs.MORPH, attrs.LEMMA, attrs.DEP]
@@ -31,14 +31,19 @@ class _IndexedWords(list[str]):
 
 def index_known_words(lemmatizer: Any) -> None:
     """For each new word, spaCy reads through a list of all the words of its part of speech."""
+    # A pipeline that is being loaded has no lists yet, so this waits for the first word.
+    lemmatizer.lemmatize = partial(_index_then_lemmatize, lemmatizer, lemmatizer.lemmatize)
+
+
+def _index_then_lemmatize(lemmatizer: Any, lemmatize: Any, token: Token) -> list[str]:
     table = lemmatizer.lookups.get_table("lemma_index", {})
     for part_of_speech, words in list(table.items()):
-        if not isinstance(words, _IndexedWords):
-            table[part_of_speech] = _IndexedWords(words)
+        table[part_of_speech] = _IndexedWords(words)
+    lemmatizer.lemmatize = lemmatize
+    return lemmatize(token)
 
 
 def set_lemmas(lemmatizer: Any, docs: list[Doc]) -> bool:
-    index_known_words(lemmatizer)
     # spaCy's own cache, which it neither fills with base forms nor ever empties.
     cache = lemmatizer.cache
     for doc in docs:
