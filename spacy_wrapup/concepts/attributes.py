@@ -1,10 +1,10 @@
 """Each word's attributes as numbers, and features hashed from them for many words at once."""
 
 import zlib
+from array import array
 from collections import Counter
 from collections.abc import Iterable
 from functools import lru_cache
-from itertools import chain
 
 import numpy as np
 from spacy.lang.lex_attrs import word_shape
@@ -35,26 +35,30 @@ def to_features(keys: np.ndarray) -> np.ndarray:
 
 
 @lru_cache(maxsize=1 << 15)
-def _spelling(word: str) -> tuple[int, ...]:
+def _spelling(word: str) -> bytes:
     lower = word.lower()
-    return tuple(map(hashed, (lower, word_shape(word), lower[:4], lower[-3:])))
+    return _packed(map(hashed, (lower, word_shape(word), lower[:4], lower[-3:])))
 
 
 @lru_cache(maxsize=1 << 15)
-def _meaning(lemma: str, pos: str) -> tuple[int, ...]:
+def _meaning(lemma: str, pos: str) -> bytes:
     downward = hypernyms(lemma, _WORDNET_POS[pos])[::-1] if pos in _WORDNET_POS else ()
     depths = (0, 1, 2, -2) if pos == "VERB" else (3, 5, 7, -2)
     kinds = [downward[min(d, len(downward) - 1)] if len(downward) > 1 else pos for d in depths]
-    return tuple(map(hashed, (lemma, pos, *kinds)))
+    return _packed(map(hashed, (lemma, pos, *kinds)))
 
 
 @lru_cache(maxsize=1 << 13)
-def _role(tag: str, dep: str, entity: str, begins: bool) -> tuple[int, ...]:
-    return hashed(tag), hashed(dep), hashed(entity), 1 + begins if entity else 0
+def _role(tag: str, dep: str, entity: str, begins: bool) -> bytes:
+    return _packed((hashed(tag), hashed(dep), hashed(entity), 1 + begins if entity else 0))
 
 
-def _rows(rows: Iterable[tuple[int, ...]], count: int) -> np.ndarray:
-    return np.fromiter(chain.from_iterable(rows), dtype=np.int64).reshape(count, -1)
+def _packed(numbers: Iterable[int]) -> bytes:
+    return array("q", numbers).tobytes()
+
+
+def _rows(rows: Iterable[bytes], count: int) -> np.ndarray:
+    return np.frombuffer(b"".join(rows), dtype=np.int64).reshape(count, -1)
 
 
 def bucket(counts: np.ndarray) -> np.ndarray:

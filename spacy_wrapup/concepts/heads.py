@@ -61,18 +61,19 @@ class Projection:
 
     def __call__(self, words: Words, vectors: Vectors) -> np.ndarray:
         """A row a word, and a last row of zeros, as for words that have no vector."""
-        projected = np.zeros((words.count + 1, self.axes.shape[1]), dtype=np.float32)
         if not self.axes.size or not words.count:
-            return projected
+            return np.zeros((words.count + 1, self.axes.shape[1]), dtype=np.float32)
+        numbers: dict[str, int] = {}
+        places = [numbers.setdefault(word, len(numbers)) for word in words.tokens.lower]
         if vectors.mode == "floret":
-            known, found = np.arange(words.count), vectors.get_batch(words.tokens.lower)
+            known, found = np.arange(len(numbers)), vectors.get_batch(list(numbers))
         else:
-            find = vectors.key2row.get
-            rows = np.array([find(get_string_id(word), -1) for word in words.tokens.lower])
+            rows = np.array([vectors.key2row.get(get_string_id(word), -1) for word in numbers])
             known = np.flatnonzero(rows >= 0)
             found = vectors.data[rows[known]]
+        projected = np.zeros((len(numbers) + 1, self.axes.shape[1]), dtype=np.float32)
         projected[known] = (_unit(np.asarray(found)) - self.mean) @ self.axes
-        return projected
+        return projected[[*places, -1]]
 
 
 class Heads:

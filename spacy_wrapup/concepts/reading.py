@@ -27,7 +27,10 @@ class Reading:
     @cached_property
     def patterns(self) -> list[tuple[str, ...]]:
         """The names of each word's extraction patterns, and of the SVO patterns that it fills."""
-        names = [tuple([p.name for p in found]) for found in extraction_patterns(self.tokens)]
+        names = [
+            tuple([p.name for p in found]) if found else ()
+            for found in extraction_patterns(self.tokens)
+        ]
         for match in self.doc.user_data.get(stored.MATCHES, ()):
             for role in ("subject", "object"):
                 if match[role]:

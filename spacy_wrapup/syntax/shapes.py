@@ -1,11 +1,12 @@
 """AutoSlog's extraction patterns (Riloff 1993): the grammatical places that each noun fills."""
 
+from collections import defaultdict
 from typing import NamedTuple
 
 from spacy_wrapup.syntax.arguments import Frame
 from spacy_wrapup.syntax.frames import frames
 from spacy_wrapup.syntax.phrases import appositives, conjuncts, prepositional_objects, wholes
-from spacy_wrapup.syntax.tokens import Tokens, once
+from spacy_wrapup.syntax.tokens import Tokens, by_word, once
 
 _AUXILIARIES = ("be", "become", "have", "remain")
 # Keeps a long chain of appositives from piling up patterns.
@@ -20,16 +21,19 @@ class ExtractionPattern(NamedTuple):
     parts: tuple[str, ...]
 
 
+_Found = dict[int, list[ExtractionPattern]]
+
+
 @once
-def extraction_patterns(tokens: Tokens) -> list[list[ExtractionPattern]]:
+def extraction_patterns(tokens: Tokens) -> list[tuple[ExtractionPattern, ...]]:
     """For each word, the patterns that would extract it."""
-    found: list[list[ExtractionPattern]] = [[] for _ in tokens.words]
+    found: _Found = defaultdict(list)
     verbs = frames(tokens)
     for frame in verbs.values():
         _add_verb(tokens, frame, found)
     _add_nouns(tokens, verbs, found)
     _pass_on(tokens, found)
-    return found
+    return by_word(found, len(tokens))
 
 
 def _one(place: str, shape: str, word: str, trigger: int) -> ExtractionPattern:
@@ -43,7 +47,7 @@ def _two(place: str, shape: str, first: str, second: str, trigger: int) -> Extra
     return ExtractionPattern(f"{place}-{shape}-{first}-{second}", trigger, parts)
 
 
-def _add_verb(tokens: Tokens, frame: Frame, found: list[list[ExtractionPattern]]) -> None:
+def _add_verb(tokens: Tokens, frame: Frame, found: _Found) -> None:
     verb, lemma = frame.verb, frame.predicate.replace(" ", "_")
     voice = "passive" if frame.passive else "active"
     governor = frame.governor.predicate.replace(" ", "_") if frame.governor else ""
@@ -81,9 +85,7 @@ def _add_verb(tokens: Tokens, frame: Frame, found: list[list[ExtractionPattern]]
         found[word].append(_one("complement", voice, lemma, verb))
 
 
-def _add_nouns(
-    tokens: Tokens, verbs: dict[int, Frame], found: list[list[ExtractionPattern]]
-) -> None:
+def _add_nouns(tokens: Tokens, verbs: dict[int, Frame], found: _Found) -> None:
     heads, pos, lemmas = tokens.heads, tokens.pos, tokens.lemmas
     for word, dep in enumerate(tokens.deps):
         if dep == "prep" or dep == "agent":
@@ -99,7 +101,7 @@ def _add_nouns(
             found[word].append(_one("modifier", "noun", lemmas[heads[word]], heads[word]))
 
 
-def _pass_on(tokens: Tokens, found: list[list[ExtractionPattern]]) -> None:
+def _pass_on(tokens: Tokens, found: _Found) -> None:
     """What is said of a noun is said of its appositives, and of X in "members of X"."""
     holders = {
         tokens.heads[word]

@@ -1,7 +1,8 @@
 """A parsed Doc as plain lists: several times quicker to walk than Token objects."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Callable, Mapping
 from enum import IntEnum
 from functools import cached_property, lru_cache, wraps
 from itertools import pairwise
@@ -95,12 +96,12 @@ class Tokens:
         return len(self.words)
 
     @cached_property
-    def children(self) -> list[list[int]]:
-        children: list[list[int]] = [[] for _ in self.heads]
+    def children(self) -> list[tuple[int, ...]]:
+        found = defaultdict(list)
         for word, head in enumerate(self.heads):
             if head != word:
-                children[head].append(word)
-        return children
+                found[head].append(word)
+        return by_word(found, len(self))
 
     @cached_property
     def gaps(self) -> list[Gap]:
@@ -127,6 +128,14 @@ class Tokens:
     def covering(self, start: int, end: int) -> range:
         """The words that overlap these characters."""
         return range(bisect_right(self.ends, start), bisect_left(self.starts, end))
+
+
+def by_word(found: Mapping[int, list[_Result]], count: int) -> list[tuple[_Result, ...]]:
+    """A tuple for each word: a list each would keep the garbage collector busy."""
+    table: list[tuple[_Result, ...]] = [()] * count
+    for word, items in found.items():
+        table[word] = tuple(items)
+    return table
 
 
 def once(function: Callable[[Tokens], _Result]) -> Callable[[Tokens], _Result]:
