@@ -226,3 +226,11 @@ def test_saving_marks_no_learned_pattern_as_edited_whatever_its_score():
     matcher.add_patterns(f"*+verb{n}+* score={n / 1000} iteration=1" for n in range(1, 1000))
     loaded = nlp.add_pipe("wrapup_patterns", "loaded").from_bytes(matcher.to_bytes())
     assert [entry.iteration for entry in loaded.entries] == [1] * 999
+
+
+def test_the_company_is_given_its_name():
+    nlp = spacy.load("en_core_web_sm")
+    nlp.add_pipe("wrapup_svo")
+    nlp.add_pipe("wrapup_patterns").add_patterns(["COMPANY+buy+*"])
+    doc = nlp("Norvik Corp. reported a profit. The company said it bought a mill.")
+    assert [match.subject.text for match in doc._.pattern_matches] == ["Norvik Corp."]

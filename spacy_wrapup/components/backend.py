@@ -63,7 +63,9 @@ def _pipe(nlp: Language, texts: Iterable[Any], **options: Any) -> Iterator[Any]:
         options.pop("n_process", None)
         most = options.pop("batch_size", None) or nlp.batch_size
         # Nothing may be left as the cleaned copy of the user's text.
-        disabled = options["disable"] = list(options.get("disable", ()))
+        disabled = options["disable"] = [
+            n for n in nlp.pipe_names if n in options.get("disable", ())
+        ]
         disabled += [n for n, c in nlp.pipeline if type(c) is Cleaner and not c.is_undone(disabled)]
         docs = spacys(texts, disable=nlp.pipe_names)
         for batch in in_batches(docs, _characters, most):

@@ -36,7 +36,7 @@ PATTERN_FILE = "patterns.txt"
 class PatternMatch:
     pattern: str
     span: Span
-    # What the arguments stand for: Acme for "it" in "Acme said it bought".
+    # What the arguments stand for: Acme for "it" in "Acme said it bought", or "the company".
     subject: Span | None
     object: Span | None
     negated: bool

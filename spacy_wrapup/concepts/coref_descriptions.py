@@ -4,7 +4,7 @@ from collections import defaultdict, deque
 from dataclasses import dataclass
 
 from spacy_wrapup.concepts.coref_groups import Groups, Site
-from spacy_wrapup.syntax.english import words
+from spacy_wrapup.syntax.english import ANY_ORGANISATION, words
 from spacy_wrapup.syntax.phrases import phrase, prepositional_objects
 from spacy_wrapup.syntax.pronouns import Sort, antecedents, is_plural, prominence, sort_of
 from spacy_wrapup.syntax.tokens import Tokens
@@ -16,9 +16,6 @@ _INTRODUCING = words(
 )
 _UNINFORMATIVE = words("new same said latter aforementioned")
 _ANY_THING = words("system machine device product tool equipment unit model apparatus instrument")
-_ANY_ORGANISATION = words(
-    "company firm group organisation organization corporation concern maker manufacturer"
-)
 # How many earlier mentions a new one is compared with, and how far back a general term looks.
 _MOST_COMPARED, _FURTHEST_SENTENCES = 30, 3
 
@@ -150,7 +147,7 @@ def _covers(tokens: Tokens, general: int, site: Site) -> bool:
     if is_plural(tokens, general) != is_plural(tokens, head) and term != "equipment":
         return False
     sort, is_name = sort_of(tokens, head), tokens.pos[head] == "PROPN"
-    if term in _ANY_ORGANISATION:
+    if term in ANY_ORGANISATION:
         return is_name and not site.member and sort in (Sort.ORGANISATION, Sort.NAME)
     classes = hypernyms(tokens.lemmas[head], "n")
     if term in _ANY_THING:

@@ -6,6 +6,7 @@ from typing import Any
 from spacy_wrapup.patterns.language import Pattern
 from spacy_wrapup.patterns.triples import Triple, meant
 from spacy_wrapup.syntax.phrases import phrase
+from spacy_wrapup.syntax.pronouns import name_for
 from spacy_wrapup.syntax.tokens import Tokens
 
 _ODDS_AGAINST_NO_MATCH = 3
@@ -47,6 +48,6 @@ def document_relevance(by_words: float | None, best_match: float | None) -> floa
 def _argument(tokens: Tokens, word: int | None) -> list[int] | None:
     if word is None:
         return None
-    head = meant(tokens, word)
+    head = name_for(tokens, meant(tokens, word))
     words = phrase(tokens, head)
     return [tokens.starts[words[0]], tokens.ends[words[-1]], tokens.starts[head]]

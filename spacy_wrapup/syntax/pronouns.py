@@ -2,7 +2,7 @@
 
 from enum import Enum, auto
 
-from spacy_wrapup.syntax.english import LEGAL_FORMS, TITLES, words
+from spacy_wrapup.syntax.english import ANY_ORGANISATION, LEGAL_FORMS, TITLES, words
 from spacy_wrapup.syntax.frames import frames
 from spacy_wrapup.syntax.tokens import Tokens, once
 from spacy_wrapup.syntax.wordnet import hypernyms
@@ -83,8 +83,18 @@ def antecedents(tokens: Tokens) -> dict[int, int]:
     return found
 
 
+def name_for(tokens: Tokens, noun: int) -> int:
+    """For "the company", the organisation that was last a subject. Any other noun is itself."""
+    if tokens.lower[noun] not in ANY_ORGANISATION or tokens.lower[noun - 1] != "the":
+        return noun
+    earlier = range(noun - 1, max(noun - _FURTHEST_WORDS, -1), -1)
+    subjects = (w for w in earlier if tokens.deps[w] == "nsubj" and tokens.pos[w] == "PROPN")
+    subjects = (w for w in subjects if tokens.heads[w] != tokens.heads[noun])
+    return next((w for w in subjects if sort_of(tokens, w) in (Sort.ORGANISATION, Sort.NAME)), noun)
+
+
 def _is_empty(tokens: Tokens, word: int) -> bool:
-    """As in "It" stands for nothing in "it was reported that" and "it is hard to say"."""
+    """Whether "it" stands for nothing, as in "it was reported that" and "it is hard to say"."""
     if tokens.lower[word] != "it" or tokens.deps[word] not in ("nsubj", "nsubjpass"):
         return False
     verb = tokens.heads[word]
