@@ -28,7 +28,7 @@ _EVIDENCE_WEIGHTS = (1.0, 0.7, 0.4, 0.8)
 _LOOSE_MATCH = 0.5
 _BEST_SENTENCE_WEIGHT = 0.45
 # See `_estimate_share`.
-_CUT = (-1.18, -0.72, -0.29)
+_CUT = (-1.33, -0.78, -0.2)
 _MOST_SKEW = 3.0
 _SHRINKAGE = 2.0
 _LOG_ODDS_PER_DEVIATION = 3.0
