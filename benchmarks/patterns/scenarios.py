@@ -18,8 +18,24 @@ KEYWORDS = {
     "terrorism": ("kidnap", "murder", "assassinat", "bomb", "explod", "attack", "dynamit"),
     "earnings": ("earning", "profit", "loss", "dividend", "revenue", "shr", "qtr"),
     "crude-oil": ("crude", "barrel", "bpd", "opec", "petroleum", "refiner", "oilfield"),
+    "grain": ("grain", "wheat", "corn", "maize", "barley", "rice", "harvest"),
+    "interest-rates": (
+        "interest rate",
+        "prime rate",
+        "discount rate",
+        "lending rate",
+        "base rate",
+        "money market",
+        "fed funds",
+    ),
 }
-_REUTERS_TOPICS = {"acquisitions": "acq", "earnings": "earn", "crude-oil": "crude"}
+_REUTERS_TOPICS = {
+    "acquisitions": "acq",
+    "earnings": "earn",
+    "crude-oil": "crude",
+    "grain": "grain",
+    "interest-rates": "interest",
+}
 
 
 def seeds_of(scenario: str) -> list[Entry]:

@@ -30,6 +30,9 @@ _BEST_SENTENCE_WEIGHT = 0.45
 # See `_estimate_share`.
 _CUT = (-1.33, -0.78, -0.2)
 _MOST_SKEW = 3.0
+# Seeds favour typical documents, so their ranks give too small a share.
+_UNDERCOUNT = 1.75
+_MOST_DISTINCT = 1.44
 _SHRINKAGE = 2.0
 _LOG_ODDS_PER_DEVIATION = 3.0
 
@@ -71,16 +74,17 @@ def fit_topic(corpus: Corpus, seeds: Sequence[Pattern], share: float | None = No
     if not bags.words or min(has_seed.sum(), (~has_seed).sum()) < FEWEST_DOCUMENTS:
         return None
     evidence = _weigh(bags, seeded)
-    documents = _relative(np.dot(_EVIDENCE_WEIGHTS, evidence), has_seed)
+    # Where the whole corpus is on one theme, topics tell little, and one sentence must decide.
+    distinctness = max(evidence.narrow_topics[has_seed].mean(), 0) ** 2
+    by_topics = min(distinctness, _MOST_DISTINCT) * evidence.narrow_topics
+    documents = _relative(np.dot(_EVIDENCE_WEIGHTS, evidence) + by_topics, has_seed)
     if documents is None:
         return None
     # A seed's own words would only find the seed again.
     contexts = bags.weighted(bags.counts.sign(), ~seeded.words)
     sentences = _relative(_affinity(contexts, seeded.sentences), seeded.sentences > 0)
-    # Where the whole corpus is on one theme, topics tell little, and one sentence must decide.
-    distinctness = max(evidence.narrow_topics[has_seed].mean(), 0) ** 2
     weights, scores = _fit_words(bags, seeded, documents, distinctness)
-    share = share or _estimate_share(scores, evidence, has_seed.mean())
+    share = share or _estimate_share(scores, evidence, seeded.documents)
     bias = -float(np.quantile(scores, 1 - share))
     table = np.column_stack([bags.idf, *weights]).round(4).tolist()
     return Topic(
@@ -133,12 +137,19 @@ def _fit_words(
     return [factors[0] * in_text, factors[1] * in_sentence], factors @ [whole, best]
 
 
-def _estimate_share(scores: np.ndarray, evidence: _Evidence, seeded_share: float) -> float:
-    """Relevance starts further above the mean where few documents have a seed, but less so where
-    a long tail of others has sentences like theirs."""
+def _estimate_share(scores: np.ndarray, evidence: _Evidence, seeded: np.ndarray) -> float:
+    """The larger of two estimates, as each falls short where the seeds miss much."""
+    # Relevance starts further above the mean where few documents have a seed, but less so where
+    # a long tail of others has sentences like theirs.
     skew = min((evidence.sentences**3).mean(), _MOST_SKEW)
-    cut = np.dot(_CUT, [1, np.log(seeded_share), skew])
-    return float(np.clip((_standard(scores) >= cut).mean(), seeded_share / 2, 0.95))
+    by_spread = (_standard(scores) >= np.dot(_CUT, [1, np.log(seeded.mean()), skew])).mean()
+    # If half of the seeded documents outscore all but 5% of the corpus, 10% is relevant.
+    topics, recalls = evidence.narrow_topics, np.linspace(0.1, 0.5, 7)
+    shares = (topics[:, None] >= np.quantile(topics[seeded > 0], 1 - recalls)).mean(
+        axis=0
+    ) / recalls
+    by_rank = np.tanh(_UNDERCOUNT * np.exp(np.log(shares.clip(max=1)).mean()))
+    return float(min(max(by_spread, by_rank), 0.95))
 
 
 def _spread(scores: np.ndarray) -> float:
