@@ -105,7 +105,7 @@ def test_extraction_patterns(md, text, name):
 def test_only_patterns_with_two_triggers_are_split(md):
     tokens, word = locate(md, "The assistance from *Norvik ended.")
     patterns = extraction_patterns(tokens)
-    assert patterns[word] == [("pp-noun-assistance-from", 1, ("pp-assistance", "pp-from"))]
+    assert list(patterns[word]) == [("pp-noun-assistance-from", 1, ("pp-assistance", "pp-from"))]
     assert patterns[1] == [("subj-active-end", 4, ("subj-active-end",))]
 
 
