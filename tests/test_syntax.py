@@ -106,7 +106,7 @@ def test_only_patterns_with_two_triggers_are_split(md):
     tokens, word = locate(md, "The assistance from *Norvik ended.")
     patterns = extraction_patterns(tokens)
     assert list(patterns[word]) == [("pp-noun-assistance-from", 1, ("pp-assistance", "pp-from"))]
-    assert patterns[1] == [("subj-active-end", 4, ("subj-active-end",))]
+    assert list(patterns[1]) == [("subj-active-end", 4, ("subj-active-end",))]
 
 
 def test_what_a_member_does_is_not_said_of_the_whole(md):
