@@ -23,14 +23,15 @@ from spacy.training import Example, minibatch_by_words
 from spacy.util import filter_spans, fix_random_seed
 from thinc.api import Optimizer
 
-from spacy_wrapup.components.backend import use_blas
+from spacy_wrapup.acceleration.backend import use_blas
 from spacy_wrapup.formats.reading import read_documents
 from spacy_wrapup.formats.schema import read_schema
 from spacy_wrapup.formats.writing import write_documents
 from spacy_wrapup.model.folding import fold
 from spacy_wrapup.model.locating import Locator
 from spacy_wrapup.model.records import Document, Record, Value
-from spacy_wrapup.model.schema import Schema, Slot
+from spacy_wrapup.model.schema import Schema
+from spacy_wrapup.model.slots import Slot
 from spacy_wrapup.scoring.counts import Counts
 from spacy_wrapup.scoring.scores import Scores, score_documents
 
@@ -130,7 +131,7 @@ def _projected(nlp: Language, schema: Schema, document: Document) -> Example:
         for record in document.records or ()
         for name, _, value in record.items()
         if (slot := schema.slot(record.type, name)).is_open
-        for place in locator.find(slot, value)
+        for place in slot.places(locator, value)
     ]
     reference.ents = filter_spans(span for span in spans if span is not None)
     return Example(nlp.make_doc(document.text), reference)
@@ -144,7 +145,7 @@ def _usual_values(
     for slot in schema.slots():
         records = [r for d in documents for r in d.records or () if r.type == slot.record]
         seen = Counter(value.value for record in records for value in record.values(slot.name))
-        if slot.kind == "closed" and 2 * seen.total() > len(records):
+        if slot.is_closed and 2 * seen.total() > len(records):
             value = Value(seen.most_common(1)[0][0])
             usual[slot.record][slot.name] = [value] if slot.many else value
     return usual

@@ -11,11 +11,11 @@ import typer
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from spacy_wrapup.syntax.clauses import clauses
-from spacy_wrapup.syntax.modality import modality
-from spacy_wrapup.syntax.shadow import make_shadow, project
-from spacy_wrapup.syntax.shapes import extraction_patterns
-from spacy_wrapup.syntax.tokens import Tokens
+from spacy_wrapup.lang.en.clauses import clauses
+from spacy_wrapup.lang.en.modality import modality
+from spacy_wrapup.lang.en.shapes import extraction_patterns
+from spacy_wrapup.text.shadow import make_shadow, project
+from spacy_wrapup.text.tokens import Tokens
 
 app = typer.Typer(add_completion=False)
 ARCS = ("nsubj", "nsubjpass", "dobj")
@@ -103,7 +103,7 @@ def speed(documents: Path, model: str = "en_core_web_sm", limit: int = 100) -> N
     )
     shadows = list(stock.pipe(filter(None, shadows), batch_size=8))
     steps["projection"], docs = timed(project, shadows)
-    steps["word lists"], tokens = timed(Tokens.of, docs)
+    steps["word lists"], tokens = timed(Tokens, docs)
     for function in (clauses, extraction_patterns, modality):
         steps[function.__name__], _ = timed(function, tokens)
     print(f"stock parse: {sum(map(len, docs)) / parsing:.0f} tokens a second")

@@ -1,4 +1,4 @@
-"""Build spacy_wrapup/syntax/data/case.json.gz, the table behind case restoration.
+"""Build spacy_wrapup/lang/en/data/case.json.gz, the table behind case restoration.
 
     pip install spacy-lookups-data==1.0.5
     python scripts/build_case_table.py wordnet.zip
@@ -18,9 +18,9 @@ from zipfile import ZipFile
 
 from spacy.lang.en.stop_words import STOP_WORDS
 
-from spacy_wrapup.syntax.spelling import Kind, guess_spelling
+from spacy_wrapup.lang.en.spelling import Kind, guess_spelling
 
-OUTPUT = Path(__file__).parent.parent / "spacy_wrapup" / "syntax" / "data" / "case.json.gz"
+OUTPUT = Path(__file__).parent.parent / "spacy_wrapup" / "lang" / "en" / "data" / "case.json.gz"
 # Natural logarithms: of a spelling's probability, and of the odds of a capital against none.
 UNSEEN, RARE, FREQUENT = -20.0, -16.5, -13.0
 NAME_ODDS, JOINING_ODDS, NOT_IN_DICTIONARY_BONUS = 0.3, -2.1, 1.0

@@ -13,7 +13,7 @@ from pathlib import Path
 import numpy as np
 from nltk.corpus import wordnet
 
-from spacy_wrapup.syntax.wordnet import PARTS_OF_SPEECH, TABLE
+from spacy_wrapup.lang.en.wordnet import PARTS_OF_SPEECH, TABLE
 
 
 def tag_counts() -> Counter:

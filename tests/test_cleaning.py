@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from spacy.tokens import Doc, DocBin, Span
 
 from spacy_wrapup.model import stored
-from spacy_wrapup.syntax.cleaning import clean
+from spacy_wrapup.text.cleaning import clean
 
 PROSE = (
     "Norvik Corp. said on Monday that it had bought a state-owned mill from Halvex Ltd. The mill,"

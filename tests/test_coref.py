@@ -6,12 +6,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from spacy.tokens import Doc
 
-from spacy_wrapup.concepts.coref import find_referents
+from spacy_wrapup.coref.referents import find_referents
 from spacy_wrapup.errors import WrapupError
+from spacy_wrapup.lang.en.pronouns import antecedents
 from spacy_wrapup.model import stored
 from spacy_wrapup.model.nodes import ConceptNode
-from spacy_wrapup.syntax.pronouns import antecedents
-from spacy_wrapup.syntax.tokens import Tokens
+from spacy_wrapup.text.tokens import Tokens
 
 # [1 words] is a node of thing 1, [1=value words] a closed one, {1 words} an anaphor with no node.
 MARK = re.compile(r"([\[{])(\d+)(?:=(\w+))? ([^\]}]+)[\]}]")
@@ -80,7 +80,7 @@ def read_story(nlp, story):
 @pytest.mark.parametrize("story", STORIES.values(), ids=STORIES)
 def test_mentions_of_one_thing_merge_and_others_do_not(md, story):
     doc, nodes, things = read_story(md, story)
-    referents = find_referents(Tokens.of(doc), nodes, CLOSED)
+    referents = find_referents(Tokens(doc), nodes, CLOSED)
     found = [[mention[:2] for mention in referent.mentions] for referent in referents]
     assert found == things, [[doc.text[a:b] for a, b in places] for places in found]
 
@@ -95,7 +95,7 @@ def test_mentions_of_one_thing_merge_and_others_do_not(md, story):
     ],
 )
 def test_antecedents(md, text, pronoun, noun):
-    tokens = Tokens.of(md(text))
+    tokens = Tokens(md(text))
     assert tokens.words[antecedents(tokens)[tokens.words.index(pronoun)]] == noun
 
 
@@ -114,7 +114,7 @@ def test_any_nodes_are_partitioned_and_one_span_is_one_referent(all_stories, dat
         span = doc[first : first + length]
         slot = "name" if value == "-" else "kind"
         nodes.append(node(span.start_char, span.end_char, span[-1].idx, value, slot))
-    referents = find_referents(Tokens.of(doc), nodes, CLOSED)
+    referents = find_referents(Tokens(doc), nodes, CLOSED)
     assert sorted(index for r in referents for index in r.nodes) == list(range(len(nodes)))
     places = [{(nodes[index].start, nodes[index].end) for index in r.nodes} for r in referents]
     assert sum(map(len, places)) == len(set().union(*places))

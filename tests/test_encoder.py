@@ -11,8 +11,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from spacy_wrapup.errors import WrapupError
-from spacy_wrapup.learners.encoder import Encoder, EncoderLearner
-from spacy_wrapup.learners.encoder_windows import Window, epoch, overlapping
+from spacy_wrapup.learners.encoder.learner import Encoder, EncoderLearner
+from spacy_wrapup.learners.encoder.windows import Window, epoch, overlapping
 
 FILLERS = ["the", "a", "dog", "cat", "dogs", "ran", "sat", "\n"]
 VOCABULARY = "[PAD] [UNK] [CLS] [SEP] [MASK] the a dog cat ##s ran sat red blue secret [ ] sep"

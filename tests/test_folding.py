@@ -3,10 +3,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from spacy_wrapup.model.folding import fold
-from spacy_wrapup.model.forms import accepted_forms, normal_form, stated_forms
 from spacy_wrapup.model.locating import Locator
 from spacy_wrapup.model.records import Value
-from spacy_wrapup.model.schema import Slot
+from spacy_wrapup.model.slots import OPEN_KINDS, NumberSlot, TextSlot
+
+
+def normal_form(kind, words, date=None):
+    return OPEN_KINDS[kind]("deal", "slot").normal(words, date)
 
 
 @pytest.mark.parametrize(
@@ -55,7 +58,7 @@ def test_differences_that_count(one, other):
 
 def found(text, value, kind="text", date=None):
     value = Value(value) if isinstance(value, str) else value
-    places = Locator(text, date).find(Slot("deal", "slot", kind), value)
+    places = OPEN_KINDS[kind]("deal", "slot").places(Locator(text, date), value)
     return [text[start:end] for start, end in places]
 
 
@@ -81,9 +84,9 @@ def test_values_are_found_on_word_boundaries(text, value, expected):
 
 
 def test_offsets_count_only_where_they_agree():
-    locator, slot = Locator("Mix, then mix."), Slot("step", "verb")
-    assert locator.find(slot, Value("mix", start=10, end=13)) == [(10, 13)]
-    assert locator.find(slot, Value("mix", start=5, end=8)) == [(0, 3), (10, 13)]
+    locator, slot = Locator("Mix, then mix."), TextSlot("step", "verb")
+    assert slot.places(locator, Value("mix", start=10, end=13)) == [(10, 13)]
+    assert slot.places(locator, Value("mix", start=5, end=8)) == [(0, 3), (10, 13)]
 
 
 def test_keywords_are_found_in_the_plural():
@@ -185,8 +188,8 @@ def test_numbers_keep_their_unit(words, normal):
     ],
 )
 def test_a_unit_in_the_key_must_be_stated(key, words, same):
-    slot = Slot("deal", "price", "number")
-    assert bool(accepted_forms(slot, Value(key), None) & stated_forms(slot, words, None)) == same
+    slot = NumberSlot("deal", "price")
+    assert bool(slot.accepted(Value(key), None) & slot.stated(words, None)) == same
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-"""The examples in docs/formats.md are real."""
+"""The examples in docs/formats.md and docs/tables.md are real."""
 
 import re
 import sqlite3
@@ -9,7 +9,8 @@ import pytest
 
 from spacy_wrapup.formats.reading import read_documents
 
-PAGE = (Path(__file__).parent.parent / "docs" / "formats.md").read_text(encoding="utf-8")
+DOCS = Path(__file__).parent.parent / "docs"
+PAGE = "".join((DOCS / name).read_text(encoding="utf-8") for name in ("formats.md", "tables.md"))
 
 
 def examples(language):

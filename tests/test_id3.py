@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from spacy_wrapup.errors import WrapupError
 from spacy_wrapup.learners.base import Instance, Reason
-from spacy_wrapup.learners.id3 import ID3Learner, from_dict
+from spacy_wrapup.learners.id3.learner import ID3Learner, from_dict
 
 # Table 1 of Quinlan, "Induction of Decision Trees" (1986): outlook, temperature, humidity, windy.
 WEATHER = [

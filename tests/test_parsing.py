@@ -12,7 +12,7 @@ from spacy.language import Language
 from spacy.tokens import Doc, Span
 from thinc.api import get_current_ops
 
-from spacy_wrapup.components.backend import annotate, in_batches
+from spacy_wrapup.acceleration.backend import annotate, in_batches
 from spacy_wrapup.components.loading import load_pipeline
 from spacy_wrapup.errors import WrapupError
 from spacy_wrapup.training.parsing import parse

@@ -15,7 +15,7 @@ from strategies import corpora, texts
 
 from spacy_wrapup import to_line
 from spacy_wrapup.learners.boosted import BoostedLearner
-from spacy_wrapup.learners.id3 import ID3Learner
+from spacy_wrapup.learners.id3.learner import ID3Learner
 from spacy_wrapup.training.assembly import add_components
 from spacy_wrapup.training.trainer import Trainer
 

@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 from spacy.tokens import DocBin
 
 from spacy_wrapup.errors import WrapupError
-from spacy_wrapup.formats.docbin import from_doc, to_doc
+from spacy_wrapup.formats.documents.docbin import from_doc, to_doc
+from spacy_wrapup.formats.documents.texts import decode
 from spacy_wrapup.formats.reading import read_documents, read_keys, read_lines
-from spacy_wrapup.formats.texts import decode
 from spacy_wrapup.model.records import Document, Record, Value
 from spacy_wrapup.model.schema import Schema
 

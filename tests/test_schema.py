@@ -2,7 +2,8 @@ import pytest
 
 from spacy_wrapup.errors import WrapupError
 from spacy_wrapup.formats.schema import read_schema
-from spacy_wrapup.model.schema import Schema, Slot
+from spacy_wrapup.model.schema import Schema
+from spacy_wrapup.model.slots import ClosedSlot, DateSlot, NumberSlot, PointerSlot, TextSlot
 
 HEAD = "records:\n  part:\n    key: name\n    slots:\n      name: text\n"
 
@@ -28,13 +29,13 @@ def test_every_kind_of_slot(read):
     )
     keywords = {"etcher": ("etcher", "etching system"), "other": ()}
     assert list(schema.slots()) == [
-        Slot("part", "name"),
-        Slot("part", "kind", "closed", must_match=True, values=keywords),
-        Slot("part", "models", many=True),
-        Slot("part", "shipped", "date"),
-        Slot("part", "prices", "number", many=True),
-        Slot("part", "maker", "pointer", required=True, to=("part",)),
-        Slot("part", "note"),
+        TextSlot("part", "name"),
+        ClosedSlot("part", "kind", must_match=True, values=keywords),
+        TextSlot("part", "models", many=True),
+        DateSlot("part", "shipped"),
+        NumberSlot("part", "prices", many=True),
+        PointerSlot("part", "maker", required=True, to=("part",)),
+        TextSlot("part", "note"),
     ]
 
 

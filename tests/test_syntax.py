@@ -6,11 +6,11 @@ import spacy
 from spacy.tokens import Doc
 
 from spacy_wrapup.errors import WrapupError
-from spacy_wrapup.syntax.clauses import MOST_PAIRS, clauses
-from spacy_wrapup.syntax.modality import modality
-from spacy_wrapup.syntax.phrases import phrase
-from spacy_wrapup.syntax.shapes import extraction_patterns
-from spacy_wrapup.syntax.tokens import Tokens
+from spacy_wrapup.lang.en.clauses import MOST_PAIRS, clauses
+from spacy_wrapup.lang.en.modality import modality
+from spacy_wrapup.lang.en.phrases import phrase
+from spacy_wrapup.lang.en.shapes import extraction_patterns
+from spacy_wrapup.text.tokens import Tokens
 
 DATA = Path(__file__).parent / "data"
 
@@ -21,7 +21,7 @@ def with_clauses(doc):
 
 def locate(nlp, text):
     """The words of the text, and the index of the one marked with a star."""
-    tokens = Tokens.of(nlp(text.replace("*", "")))
+    tokens = Tokens(nlp(text.replace("*", "")))
     return tokens, tokens.at(text.index("*"))
 
 
@@ -29,7 +29,7 @@ def locate(nlp, text):
 @pytest.mark.parametrize("cases", ["svo-dev.jsonl", "svo-held-out.jsonl"])
 def test_triples_agree_with_model_labelled_sentences(request, model, cases):
     lines = [json.loads(line) for line in (DATA / cases).read_text().splitlines()]
-    tokens = map(Tokens.of, request.getfixturevalue(model).pipe(line["text"] for line in lines))
+    tokens = map(Tokens, request.getfixturevalue(model).pipe(line["text"] for line in lines))
     found, gold = set(), set()
     for n, (line, words) in enumerate(zip(lines, tokens, strict=True)):
         lower = dict(enumerate(words.lower)).get
@@ -182,10 +182,10 @@ def test_a_long_list_of_names_is_read_whatever_the_parser_makes_of_it(sm):
 
 
 def test_cross_products_are_bounded_and_lose_no_word(sm):
-    found = clauses(Tokens.of(parsed_lists(sm.vocab, 500, 500, 500)))
+    found = clauses(Tokens(parsed_lists(sm.vocab, 500, 500, 500)))
     assert {word for clause in found for word in clause[:3]} >= set(range(1500))
     assert len(found) < 10_000
-    assert len(clauses(Tokens.of(parsed_lists(sm.vocab, 20, 1, 20)))) == MOST_PAIRS
+    assert len(clauses(Tokens(parsed_lists(sm.vocab, 20, 1, 20)))) == MOST_PAIRS
 
 
 @pytest.mark.parametrize("component", ["parser", "tagger", "lemmatizer"])

@@ -4,10 +4,10 @@ from spacy.vocab import Vocab
 
 from spacy_wrapup.components.loading import load_pipeline
 from spacy_wrapup.errors import WrapupError
+from spacy_wrapup.lang.en.wordnet import TABLE, hierarchy, hypernyms
 from spacy_wrapup.patterns import similarity
 from spacy_wrapup.patterns.classes import read_classes
 from spacy_wrapup.patterns.similarity import Lexicon, WordNetSimilarity
-from spacy_wrapup.syntax.wordnet import TABLE, hierarchy, hypernyms
 
 WORDS = {
     "n": ["chairman", "executive", "company", "firm", "bank", "stake", "bomb", "paris", "entity"],

@@ -11,10 +11,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from benchmarks.corpora.sources import Splits, unpacked
-from spacy_wrapup.formats.muc import read_messages, read_muc
-from spacy_wrapup.model.dates import normal_date
+from spacy_wrapup.formats.corpora.muc import read_messages, read_muc
+from spacy_wrapup.lang.en.dates import normal_date
 from spacy_wrapup.model.records import Document, Record, Value
-from spacy_wrapup.model.schema import Schema, Slot
+from spacy_wrapup.model.schema import Schema
+from spacy_wrapup.model.slots import Slot
 
 FIELDS = {
     "INCIDENT: DATE": "incident.date",
@@ -112,7 +113,7 @@ def _fitted(slot: Slot, value: Value) -> Value | None:
     if slot.kind == "date":
         # Half of the dates are ranges ("- 09 JAN 90": no later than that), which no words state.
         kept = [date for words in choices if (date := normal_date(words))]
-    elif slot.kind == "closed":
+    elif slot.is_closed:
         members = {member.replace("-", " "): member for member in slot.values}
         kept = [m for words in choices if (m := members.get(words.lower().replace("-", " ")))]
     else:

@@ -4,7 +4,7 @@ import sys
 from pathlib import Path
 
 from benchmarks.corpora.sources import Splits, unpacked
-from spacy_wrapup.formats.brat import read_brat
+from spacy_wrapup.formats.corpora.brat import read_brat
 from spacy_wrapup.model.records import Document
 from spacy_wrapup.model.schema import Schema
 

@@ -97,7 +97,7 @@ def holds_key_value(document: Document, analysis: Analysis, schema: Schema) -> l
         for record in document.records or ()
         for slot, _, value in record.items()
         if schema.slot(record.type, slot).is_open
-        for start, _ in locator.find(schema.slot(record.type, slot), value)
+        for start, _ in schema.slot(record.type, slot).places(locator, value)
     }
     return [number in holding for number in range(len(starts))]
 

@@ -15,9 +15,9 @@ from nltk.corpus import wordnet
 
 from benchmarks.patterns import scenarios
 from spacy_wrapup.formats.reading import read_documents
+from spacy_wrapup.lang.en.wordnet import hierarchy
 from spacy_wrapup.patterns.corpus import Corpus
 from spacy_wrapup.patterns.similarity import Lexicon, WordNetSimilarity, jiang_conrath
-from spacy_wrapup.syntax.wordnet import hierarchy
 from spacy_wrapup.training.bootstrap import load_learner
 
 SAMPLE = 3000

@@ -9,7 +9,7 @@ from itertools import cycle, islice
 import spacy
 
 from benchmarks.speed.measuring import PEER, Bench, Row, count_tokens, cpu_seconds
-from spacy_wrapup.components.backend import annotate, in_batches, use_blas
+from spacy_wrapup.acceleration.backend import annotate, in_batches, use_blas
 
 BERT = "google-bert/bert-base-uncased"
 BERT_SAMPLE = 8

@@ -25,10 +25,10 @@ def convert(
     overwrite: Overwrite = False,
 ) -> None:
     """Move documents and their records to another format, or merge several files."""
+    from spacy_wrapup.formats.documents.texts import moving_texts
     from spacy_wrapup.formats.options import Options
     from spacy_wrapup.formats.reading import Reader, table_files
     from spacy_wrapup.formats.schema import read_schema
-    from spacy_wrapup.formats.texts import moving_texts
     from spacy_wrapup.formats.writing import write_documents
 
     definition = read_schema(schema) if schema else None

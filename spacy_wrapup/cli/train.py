@@ -41,7 +41,7 @@ def train(
     from spacy_wrapup.components.line import to_document
     from spacy_wrapup.components.loading import load_pipeline
     from spacy_wrapup.components.saving import check_replaceable, saving
-    from spacy_wrapup.formats.docbin import to_doc
+    from spacy_wrapup.formats.documents.docbin import to_doc
     from spacy_wrapup.formats.schema import read_schema
     from spacy_wrapup.progress import track
     from spacy_wrapup.scoring.scores import score_documents

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from spacy_wrapup.concepts.dictionary import Entry, checked, read_entries
 from spacy_wrapup.formats.schema import read_schema
+from spacy_wrapup.mentions.dictionary import Entry, checked, read_entries
 from spacy_wrapup.model.schema import Schema
 
 

@@ -6,7 +6,7 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from spacy_wrapup.components.svo import ClauseFinder
-from spacy_wrapup.syntax.shadow import carry_over, is_shadow, make_shadow
+from spacy_wrapup.text.shadow import carry_over, is_shadow, make_shadow
 
 
 class Cleaner:

@@ -8,21 +8,23 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from spacy_wrapup.components.arguments import as_entries, as_schema
+from spacy_wrapup.components.base import Annotator
 from spacy_wrapup.components.stateful import Stateful
-from spacy_wrapup.concepts.dictionary import Dictionary, read_entries
-from spacy_wrapup.concepts.reading import Reading
-from spacy_wrapup.concepts.scorers import Chances, Scorers
-from spacy_wrapup.concepts.targets import Labels
 from spacy_wrapup.errors import WrapupError
+from spacy_wrapup.mentions.dictionary import Dictionary, read_entries
+from spacy_wrapup.mentions.labels import Labels
+from spacy_wrapup.mentions.reading import Reading
+from spacy_wrapup.mentions.scorers import Chances, Scorers
 from spacy_wrapup.model import stored
 from spacy_wrapup.model.nodes import ConceptNode
 from spacy_wrapup.model.schema import Schema
+from spacy_wrapup.text.tokens import Tokens
 
 if TYPE_CHECKING:
-    from spacy_wrapup.learners.encoder import Encoder
+    from spacy_wrapup.learners.encoder.learner import Encoder
 
 
-class ConceptFinder(Stateful):
+class ConceptFinder(Annotator, Stateful):
     def __init__(self, nlp: Language, name: str) -> None:
         self.name = name
         self.labels_of_schema: Labels | None = None
@@ -53,7 +55,7 @@ class ConceptFinder(Stateful):
         self.labels_of_schema, self.dictionary = Labels(schema), dictionary
         self.scorers, self.encoder = scorers, encoder
 
-    def __call__(self, doc: Doc) -> Doc:
+    def annotate(self, doc: Doc, tokens: Tokens) -> None:
         if self.labels_of_schema is None or self.dictionary is None:
             raise WrapupError(
                 f"{self.name} has no dictionary yet. Train the pipeline with `wrapup train`, or "
@@ -63,19 +65,18 @@ class ConceptFinder(Stateful):
             raise WrapupError(
                 f"{self.name} needs clauses. Add wrapup_svo to the pipeline before it."
             )
-        reading, scores = self.read(doc)
+        reading, scores = self.read(doc, tokens)
         learned = []
         if self.scorers and scores:
             learned = self.scorers.nodes(reading, scores, self.labels_of_schema)
         doc.user_data[stored.NODES] = {
-            "closed": [s.label for s in self.labels_of_schema.schema.slots() if s.kind == "closed"],
+            "closed": [s.label for s in self.labels_of_schema.schema.slots() if s.is_closed],
             "nodes": [list(node) for node in self.dictionary.apply(reading, learned)],
         }
-        return doc
 
-    def read(self, doc: Doc) -> tuple[Reading, Chances | None]:
+    def read(self, doc: Doc, tokens: Tokens) -> tuple[Reading, Chances | None]:
         """The document's words, and the learned scores of those that can head a value."""
-        reading = Reading(doc, self.scorers.head_tags if self.scorers else ())
+        reading = Reading(doc, tokens, self.scorers.head_tags if self.scorers else ())
         if not (self.scorers and self.dictionary and len(reading.tokens)):
             return reading, None
         encoded = self.encoder.predict([reading.tokens.words])[0] if self.encoder else None
@@ -100,7 +101,7 @@ class ConceptFinder(Stateful):
         if "scorers.msgpack" in files:
             self.scorers = Scorers.from_bytes(files["scorers.msgpack"])
         if any(name.startswith("encoder-") for name in files):
-            from spacy_wrapup.learners.encoder import Encoder
+            from spacy_wrapup.learners.encoder.learner import Encoder
 
             self.encoder = Encoder.from_files(files)
 

@@ -6,12 +6,13 @@ from typing import cast
 from spacy.language import Language
 from spacy.tokens import Doc, Span
 
+from spacy_wrapup.components.base import Annotator
 from spacy_wrapup.components.concepts import concept_nodes
-from spacy_wrapup.concepts.coref import find_referents
+from spacy_wrapup.coref.referents import find_referents
 from spacy_wrapup.errors import WrapupError
 from spacy_wrapup.model import stored
 from spacy_wrapup.model.nodes import ConceptNode
-from spacy_wrapup.syntax.tokens import Tokens
+from spacy_wrapup.text.tokens import Tokens
 
 
 @dataclass(frozen=True, repr=False)
@@ -26,11 +27,11 @@ class ReferentView:
         return f"Referent({', '.join(repr(span.text) for span in self.mentions)})"
 
 
-class ReferentFinder:
+class ReferentFinder(Annotator):
     def __init__(self, nlp: Language, name: str) -> None:
         self.name = name
 
-    def __call__(self, doc: Doc) -> Doc:
+    def annotate(self, doc: Doc, tokens: Tokens) -> None:
         if stored.NODES not in doc.user_data:
             raise WrapupError(
                 f"{self.name} needs concept nodes. Add wrapup_concepts to the pipeline before it."
@@ -38,9 +39,8 @@ class ReferentFinder:
         closed = set(doc.user_data[stored.NODES]["closed"])
         doc.user_data[stored.REFERENTS] = [
             [list(referent.nodes), [list(mention) for mention in referent.mentions]]
-            for referent in find_referents(Tokens.of(doc), concept_nodes(doc), closed)
+            for referent in find_referents(tokens, concept_nodes(doc), closed)
         ]
-        return doc
 
 
 def referents(doc: Doc) -> list[ReferentView]:

@@ -10,6 +10,7 @@ from spacy.tokens import Doc
 from spacy.training import Example
 
 from spacy_wrapup.components.arguments import as_schema
+from spacy_wrapup.components.base import Annotator
 from spacy_wrapup.components.concepts import concept_nodes
 from spacy_wrapup.components.line import to_document
 from spacy_wrapup.components.stateful import Stateful
@@ -18,17 +19,17 @@ from spacy_wrapup.discourse.explaining import explanations
 from spacy_wrapup.discourse.output import choose, to_records
 from spacy_wrapup.discourse.story import Story
 from spacy_wrapup.errors import WrapupError
-from spacy_wrapup.formats.docbin import from_doc
+from spacy_wrapup.formats.documents.docbin import from_doc
 from spacy_wrapup.learners.screen import Screen
 from spacy_wrapup.model import limits, stored
 from spacy_wrapup.model.decisions import Explanation
 from spacy_wrapup.model.nodes import Mention, Referent
 from spacy_wrapup.model.records import Record
 from spacy_wrapup.model.schema import Schema
-from spacy_wrapup.syntax.tokens import Tokens
+from spacy_wrapup.text.tokens import Tokens
 
 
-class RecordBuilder(Stateful):
+class RecordBuilder(Annotator, Stateful):
     def __init__(self, nlp: Language, name: str, *, threshold: float | None) -> None:
         self.name = name
         # None leaves it to the threshold that training chose.
@@ -49,8 +50,8 @@ class RecordBuilder(Stateful):
         if schema is not None:
             self.schema, self.analyser, self.screen = as_schema(schema), Analyser(), None
 
-    def __call__(self, doc: Doc, *, threshold: float | None = None) -> Doc:
-        story = self.analyser.run(self._story(doc))
+    def annotate(self, doc: Doc, tokens: Tokens, *, threshold: float | None = None) -> None:
+        story = self.analyser.run(self._story(doc, tokens))
         records = to_records(story, choose(story, self._threshold(threshold)))
         if len(records) > limits.RECORDS_PER_DOCUMENT:
             raise WrapupError(
@@ -63,11 +64,10 @@ class RecordBuilder(Stateful):
             **doc.user_data.get(stored.DOCUMENT, {}),
             "reviewed": False,
         }
-        return doc
 
     def explain(self, doc: Doc, *, threshold: float | None = None) -> list[Explanation]:
         """The decisions behind each value and pointer, reported or passed over."""
-        story = self.analyser.run(replace(self._story(doc), explaining=True))
+        story = self.analyser.run(replace(self._story(doc, Tokens(doc)), explaining=True))
         return explanations(story, self._threshold(threshold))
 
     def score(self, examples: Iterable[Example], **_: Any) -> dict[str, Any]:
@@ -100,7 +100,7 @@ class RecordBuilder(Stateful):
             )
         return self.schema
 
-    def _story(self, doc: Doc) -> Story:
+    def _story(self, doc: Doc, tokens: Tokens) -> Story:
         schema = self._schema()
         if stored.REFERENTS not in doc.user_data:
             raise WrapupError(
@@ -111,7 +111,7 @@ class RecordBuilder(Stateful):
             for nodes, mentions in doc.user_data[stored.REFERENTS]
         ]
         date = doc.user_data.get(stored.DOCUMENT, {}).get("date")
-        return Story(schema, Tokens.of(doc), concept_nodes(doc), referents, date)
+        return Story(schema, tokens, concept_nodes(doc), referents, date)
 
     def files(self) -> dict[str, bytes]:
         if self.schema is None:

@@ -71,6 +71,6 @@ def make_discourse(nlp: Language, name: str, threshold: float | None) -> Any:
 
 @registry.callbacks("wrapup.fast_backend.v1")
 def make_fast_backend() -> Callable[[Language], Language]:
-    from spacy_wrapup.components.backend import use_fast_backend
+    from spacy_wrapup.acceleration.backend import use_fast_backend
 
     return use_fast_backend

@@ -8,7 +8,7 @@ from typing import Any
 import spacy
 from spacy.language import Language
 
-from spacy_wrapup.components.backend import use_fast_backend
+from spacy_wrapup.acceleration.backend import use_fast_backend
 from spacy_wrapup.errors import WrapupError
 
 

@@ -9,9 +9,10 @@ from typing import Any
 from spacy.language import Language
 from spacy.tokens import Doc, Span
 
+from spacy_wrapup.components.base import Annotator
 from spacy_wrapup.components.stateful import Stateful
 from spacy_wrapup.errors import WrapupError
-from spacy_wrapup.formats.texts import decode
+from spacy_wrapup.formats.documents.texts import decode
 from spacy_wrapup.model import stored
 from spacy_wrapup.patterns.classes import Classes, read_classes
 from spacy_wrapup.patterns.corpus import common_words
@@ -27,7 +28,7 @@ from spacy_wrapup.patterns.pattern_file import (
 from spacy_wrapup.patterns.spacy_wordnet import wordnet_classes
 from spacy_wrapup.patterns.triples import Triple, find_triples
 from spacy_wrapup.patterns.word_model import WordModel
-from spacy_wrapup.syntax.tokens import Tokens
+from spacy_wrapup.text.tokens import Tokens
 
 PATTERN_FILE = "patterns.txt"
 
@@ -51,7 +52,7 @@ class PatternMatch:
         return self.span.end_char
 
 
-class PatternMatcher(Stateful):
+class PatternMatcher(Annotator, Stateful):
     def __init__(self, nlp: Language, name: str) -> None:
         self.name = name
         self.use([], read_classes())
@@ -84,16 +85,16 @@ class PatternMatcher(Stateful):
         used = (name for pattern in self._confidences for name in pattern)
         self._wordnet_classes = frozenset(filter(needs_spacy_wordnet, used))
 
-    def triples(self, doc: Doc) -> list[Triple]:
+    def triples(self, doc: Doc, tokens: Tokens) -> list[Triple]:
         if stored.SVO not in doc.user_data:
             raise WrapupError(
                 f"{self.name} needs clauses. Add wrapup_svo to the pipeline before it."
             )
         more = wordnet_classes(doc, self._wordnet_classes)
-        return find_triples(Tokens.of(doc), self.classes, more)
+        return find_triples(tokens, self.classes, more)
 
-    def __call__(self, doc: Doc) -> Doc:
-        triples, tokens = self.triples(doc), Tokens.of(doc)
+    def annotate(self, doc: Doc, tokens: Tokens) -> None:
+        triples = self.triples(doc, tokens)
         if not self.entries:
             raise WrapupError(
                 f"{self.name} has no patterns yet. Learn some with `wrapup bootstrap`, or call "
@@ -106,7 +107,6 @@ class PatternMatcher(Stateful):
         score = round(document_relevance(by_words, best), 4)
         doc.user_data[stored.MATCHES] = matches
         doc.user_data[stored.RELEVANCE] = {"relevant": score >= 0.5, "relevance": score}
-        return doc
 
     def files(self) -> dict[str, bytes]:
         state = {

@@ -7,11 +7,11 @@ from spacy.language import Language
 from spacy.tokens import Doc, Span, Token
 
 from spacy_wrapup.errors import WrapupError
+from spacy_wrapup.lang.en.clauses import clauses
+from spacy_wrapup.lang.en.phrases import phrase
 from spacy_wrapup.model import stored
-from spacy_wrapup.syntax.clauses import clauses
-from spacy_wrapup.syntax.phrases import phrase
-from spacy_wrapup.syntax.shadow import carry_over, is_shadow, make_shadow, project
-from spacy_wrapup.syntax.tokens import Tokens
+from spacy_wrapup.text.shadow import carry_over, is_shadow, make_shadow, project
+from spacy_wrapup.text.tokens import Tokens
 
 _NEEDS = {"DEP": "parser", "TAG": "tagger", "POS": "attribute_ruler", "LEMMA": "lemmatizer"}
 
@@ -53,7 +53,7 @@ class ClauseFinder:
             doc = project(doc)
         elif stored.RESTORED_TEXT not in doc.user_data:
             doc = self._parse_again_if_unclean(doc)
-        tokens = Tokens.of(doc)
+        tokens = Tokens(doc)
         # Offsets outlive a later component that merges tokens.
         place = dict[int | None, int](enumerate(tokens.starts)).get
         verbs = doc.user_data[stored.SVO] = []
@@ -95,7 +95,7 @@ class ClauseFinder:
 
 def svo(doc: Doc) -> list[Triple]:
     """The getter of `doc._.svo`."""
-    tokens = Tokens.of(doc)
+    tokens = Tokens(doc)
 
     def token(offset: int) -> Token:
         return doc[tokens.doc_index[tokens.at(offset)]]

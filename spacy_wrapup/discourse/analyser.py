@@ -4,20 +4,20 @@ from dataclasses import dataclass, field
 from importlib import import_module
 from typing import Any
 
-from spacy_wrapup.discourse.attaching import Attach
-from spacy_wrapup.discourse.defaulting import Default
-from spacy_wrapup.discourse.filtering import Filter
-from spacy_wrapup.discourse.inferring import Infer
-from spacy_wrapup.discourse.linking import Link
-from spacy_wrapup.discourse.merging import Merge
-from spacy_wrapup.discourse.reviewing import Review
-from spacy_wrapup.discourse.splitting import Split
 from spacy_wrapup.discourse.stage import Stage
+from spacy_wrapup.discourse.stages.attaching import Attach
+from spacy_wrapup.discourse.stages.defaulting import Default
+from spacy_wrapup.discourse.stages.filtering import Filter
+from spacy_wrapup.discourse.stages.inferring import Infer
+from spacy_wrapup.discourse.stages.linking import Link
+from spacy_wrapup.discourse.stages.merging import Merge
+from spacy_wrapup.discourse.stages.reviewing import Review
+from spacy_wrapup.discourse.stages.splitting import Split
 from spacy_wrapup.discourse.story import Story
 
 STAGES = {kind.name: kind for kind in (Filter, Merge, Attach, Link, Split, Infer, Default, Review)}
 _GENERATIONS_INFERRED = 3
-_LEARNERS = {name: f"spacy_wrapup.learners.{name}" for name in ("boosted", "id3", "untrained")}
+_LEARNERS = {"boosted": "boosted", "id3": "id3.learner", "untrained": "untrained"}
 
 
 def untrained_stages() -> list[Stage]:
@@ -51,7 +51,7 @@ class Analyser:
         for saved in data["stages"]:
             stage = STAGES[saved["name"]](saved["round"])
             stage.learned = saved["learned"]
-            learner = import_module(_LEARNERS[saved["model"]["learner"]])
+            learner = import_module("spacy_wrapup.learners." + _LEARNERS[saved["model"]["learner"]])
             stage.model = learner.from_dict(saved["model"])
             stages.append(stage)
         return cls(stages, data["threshold"])

@@ -9,11 +9,11 @@ from math import log2
 from operator import attrgetter
 from sys import intern
 
-from spacy_wrapup.concepts.reading import phrase_head
-from spacy_wrapup.concepts.targets import cue_name
 from spacy_wrapup.discourse.story import Draft, Fill, Story, best_first
+from spacy_wrapup.lang.en.shapes import extraction_patterns
 from spacy_wrapup.learners.base import Features
-from spacy_wrapup.syntax.shapes import extraction_patterns
+from spacy_wrapup.mentions.labels import cue_name
+from spacy_wrapup.mentions.reading import phrase_head
 
 _MOST_MENTIONS = 12
 _MOST_INHERITED = 100
@@ -97,7 +97,7 @@ class View:
         node = max(draft.members, key=attrgetter("first_score")).node
         self.lead = views.story.tokens.at(node.head) if node else self.words[0]
         self.lemma = views.story.tokens.lemmas[self.lead]
-        self.closed = next((fill for fill in draft.members if fill.slot.kind == "closed"), None)
+        self.closed = next((fill for fill in draft.members if fill.slot.is_closed), None)
         self._described: dict[str, Features] = {}
         self._fits: dict[str, Features] = {}
 
@@ -142,7 +142,7 @@ class View:
         }
         for fill in reversed(best_first(draft.members)):
             name = f"slot {fill.slot.name}"
-            features[name] = fill.value if fill.slot.kind == "closed" else True
+            features[name] = fill.value if fill.slot.is_closed else True
         for target, route in islice(self.routes.items(), 1, _MOST_MENTIONS):
             closed = self.views[target].closed
             features[f"points {route[1:]}"] = (

@@ -1,14 +1,16 @@
 """Which records of an answer key a node, a fill or a draft stands for."""
 
 from collections import Counter, defaultdict
+from typing import TYPE_CHECKING
 
-from spacy_wrapup.concepts.answers import Answers
-from spacy_wrapup.concepts.dictionary import WRITTEN
 from spacy_wrapup.discourse.story import Draft, Fill, best_first
-from spacy_wrapup.model.forms import accepted_forms, stated_forms
+from spacy_wrapup.mentions.dictionary import WRITTEN
 from spacy_wrapup.model.nodes import ConceptNode
-from spacy_wrapup.model.schema import Slot
-from spacy_wrapup.syntax.tokens import Tokens
+from spacy_wrapup.model.slots import Slot
+from spacy_wrapup.text.tokens import Tokens
+
+if TYPE_CHECKING:
+    from spacy_wrapup.training.gold.answers import Answers
 
 # A gold record's id, and a value's place in the slot.
 Address = tuple[str, int]
@@ -20,7 +22,7 @@ _BESIDE = 3
 
 
 class Key:
-    def __init__(self, answers: Answers, tokens: Tokens, per_mention: frozenset[str]) -> None:
+    def __init__(self, answers: "Answers", tokens: Tokens, per_mention: frozenset[str]) -> None:
         self.answers, self.tokens, self.schema = answers, tokens, answers.schema
         self.date, self.per_mention = answers.document.date, per_mention
         self._holders: dict[tuple[str, str], list[Address]] = defaultdict(list)
@@ -36,10 +38,10 @@ class Key:
         for record in answers.records.values():
             for name, index, value in record.items():
                 slot, address = self.schema.slot(record.type, name), (record.id, index)
-                if slot.kind == "pointer":
+                if slot.is_pointer:
                     self._parents[slot.label, value.value].append(address)
                     continue
-                for form in accepted_forms(slot, value, self.date):
+                for form in slot.accepted(value, self.date):
                     self._holders[slot.label, form].append(address)
 
     def forget(self) -> None:
@@ -49,7 +51,7 @@ class Key:
     def values(self, slot: Slot, value: str, start: int = -1) -> list[Address]:
         """The gold values that these words, at this offset, would be right for."""
         if (name := (slot.label, value, start)) not in self._values:
-            forms, word = stated_forms(slot, value, self.date), (self.tokens.at(start),)
+            forms, word = slot.stated(value, self.date), (self.tokens.at(start),)
             found = {a for form in forms for a in self._holders.get((slot.label, form), ())}
             self._values[name] = sorted(
                 a for a in found if word[0] in self._pinned.get((slot.label, a), word)
@@ -62,7 +64,7 @@ class Key:
     def holders(self, fill: Fill) -> set[str]:
         """The gold records that have this value; of several, those that its place suggests."""
         records = {record for record, _ in self.values_of(fill)}
-        if len(records) > 1 and fill.node and fill.slot.kind == "closed":
+        if len(records) > 1 and fill.node and fill.slot.is_closed:
             return {record for record in records if self._is_near(record, fill.node)} or records
         return records
 

@@ -3,7 +3,6 @@
 from collections import Counter, defaultdict
 
 from spacy_wrapup.discourse.story import Draft, Fill, Story, best_first
-from spacy_wrapup.model.forms import normal_form
 from spacy_wrapup.model.records import Record, Value
 
 Chosen = dict[Draft, list[Fill]]
@@ -109,5 +108,5 @@ def _value(story: Story, fill: Fill, ids: dict[Draft, str]) -> Value:
         return Value(fill.value, confidence=confidence, inferred=True)
     if not fill.slot.is_open:
         return Value(fill.value, confidence=confidence)
-    normal = normal_form(fill.slot.kind, fill.value, story.date)
+    normal = fill.slot.normal(fill.value, story.date)
     return Value(fill.value, start=node.start, end=node.end, confidence=confidence, normal=normal)

@@ -12,7 +12,7 @@ from spacy_wrapup.discourse.features import closest, place_of, rough
 from spacy_wrapup.discourse.key import Key
 from spacy_wrapup.discourse.stage import Stage
 from spacy_wrapup.discourse.story import Draft, Story
-from spacy_wrapup.model.schema import Slot
+from spacy_wrapup.model.slots import Slot
 
 # Reach is counted in neighbours of one type, before and after.
 _WIDEST = 24

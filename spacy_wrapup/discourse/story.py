@@ -8,8 +8,9 @@ from typing import Any, NamedTuple
 from spacy_wrapup.learners.base import Instance, Model
 from spacy_wrapup.model.folding import fold
 from spacy_wrapup.model.nodes import ConceptNode, Referent
-from spacy_wrapup.model.schema import Schema, Slot
-from spacy_wrapup.syntax.tokens import Tokens
+from spacy_wrapup.model.schema import Schema
+from spacy_wrapup.model.slots import Slot
+from spacy_wrapup.text.tokens import Tokens
 
 # Stages keep doubtful values and links for the review to judge, but build only on firm ones.
 FIRM = 0.4

@@ -6,12 +6,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from spacy_wrapup.formats.cells import one_line
+from spacy_wrapup.formats.tables.cells import one_line
 from spacy_wrapup.model.folding import pieces
 from spacy_wrapup.model.locating import Locator
 from spacy_wrapup.model.names import nearest_name
 from spacy_wrapup.model.records import Document, Value
-from spacy_wrapup.model.schema import Schema, Slot
+from spacy_wrapup.model.schema import Schema
+from spacy_wrapup.model.slots import Slot
 
 FEW_FOR_A_SLOT = 10
 FEW_FOR_A_MEMBER = 3
@@ -75,7 +76,7 @@ class Coverage:
                 self.values[slot.label] += 1
                 if slot.values:
                     self.members[slot.label, value.value] += 1
-                elif slot.is_open and not locator.find(slot, value):
+                elif slot.is_open and not slot.places(locator, value):
                     self.missing.append(Missing(document, slot, value))
                     self.missing_from[slot.label] += 1
 

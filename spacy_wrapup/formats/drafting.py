@@ -1,20 +1,16 @@
 """A first schema, guessed from answer keys."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from spacy_wrapup.formats import sheets
-from spacy_wrapup.formats.columns import Table, holds_only_texts
+from spacy_wrapup.formats.tables import sheets
+from spacy_wrapup.formats.tables.columns import Table, holds_only_texts
 from spacy_wrapup.model.folding import fold
-from spacy_wrapup.model.forms import normal_form
-from spacy_wrapup.model.locating import Locator
 from spacy_wrapup.model.names import loose
 from spacy_wrapup.model.records import Document, Record, Value
-from spacy_wrapup.model.schema import Kind, RecordType, Schema, Slot
-
-# Kinds of slot are judged on this many values.
-_SAMPLE = 300
+from spacy_wrapup.model.schema import RecordType, Schema
+from spacy_wrapup.model.slots import Column, TextSlot, guess_slot
 
 
 @dataclass
@@ -46,7 +42,7 @@ def open_schema(tables: Sequence[Table]) -> Schema:
             name: RecordType(
                 name,
                 next(iter(slots.values())),
-                {slot: Slot(name, slot, many=True) for slot in slots.values()},
+                {slot: TextSlot(name, slot, many=True) for slot in slots.values()},
             )
             for name, slots in types.items()
         }
@@ -82,7 +78,7 @@ def _names(records: list[Record], columns: Schema | None) -> dict[tuple[bool, st
     for record in records:
         names[False, record.id.removeprefix(f"{record.type}:" if columns else "")].append(record)
         for value in record.values(columns.records[record.type].key) if columns else ():
-            for words in {fold(words) for words in (value.value, *value.alternatives)}:
+            for words in {fold(words) for words in value.wordings}:
                 names[True, words].append(record)
     return names
 
@@ -94,7 +90,7 @@ def _note_targets(
     names: dict[tuple[bool, str], list[Record]],
     columns: Schema | None,
 ) -> None:
-    for words in (w for value in record.values(slot) for w in (value.value, *value.alternatives)):
+    for words in (w for value in record.values(slot) for w in value.wordings):
         if seen.targets is None:
             return
         named = names.get((False, words), [])
@@ -116,49 +112,15 @@ def _note_targets(
 
 
 def _record_type(name: str, seen: dict[str, _Seen]) -> RecordType:
-    slots = {slot: _slot(Slot(name, slot, many=held.many), held) for slot, held in seen.items()}
+    slots = {
+        slot: guess_slot(Column(name, slot, held.many, held.values, tuple(held.targets or ())))
+        for slot, held in seen.items()
+    }
     # Words tell records apart best, if most records have them; a class of one value cannot.
     filled = {slot: seen[slot].records for slot in slots if len(slots[slot].values) != 1}
     key = max(
-        slots, key=lambda s: filled.get(s, 0) * (1.5 if slots[s].kind == "text" else 1), default=""
+        slots,
+        key=lambda s: filled.get(s, 0) * (1.5 if type(slots[s]) is TextSlot else 1),
+        default="",
     )
     return RecordType(name, key, slots)
-
-
-def _slot(slot: Slot, seen: _Seen) -> Slot:
-    if seen.targets:
-        return replace(slot, kind="pointer", to=tuple(seen.targets))
-    sample = seen.values[:: len(seen.values) // _SAMPLE + 1]
-    if kind := _quantity([value.value for _, value in sample]):
-        return replace(slot, kind=kind)
-    spellings: dict[str, Counter[str]] = defaultdict(Counter)
-    for _, value in seen.values:
-        for words in (value.value, *value.alternatives):
-            spellings[loose(words)][words.strip()] += 1
-    if not 0 < len(spellings) <= min(25, len(seen.values) / 2):
-        return slot
-    with_text = [(Locator(d.text, d.date), value) for d, value in sample if d.text]
-    stated = sum(bool(locator.find(slot, value)) for locator, value in with_text)
-    # Words that the texts nearly always state are better left open, unless they are very few.
-    if stated >= 0.9 * len(with_text) and len(spellings) > min(6, len(seen.values) / 5):
-        return slot
-    members = {key: counts.most_common(1)[0][0] for key, counts in spellings.items()}
-    keywords: dict[str, tuple[str, ...]] = {}
-    for key, member in members.items():
-        found = [bool(loc.keyword(member)) for loc, v in with_text if loose(v.value) == key]
-        keywords[member] = (member,) if found and sum(found) >= len(found) / 3 else ()
-    return replace(slot, kind="closed", values=keywords)
-
-
-def _quantity(values: list[str]) -> Kind | None:
-    """Whether four in five of the values are dates, or numbers."""
-    kinds: tuple[Kind, ...] = ("date", "number")
-    for kind in kinds:
-        misses = 0
-        for words in values:
-            misses += normal_form(kind, words, None) is None
-            if misses > len(values) / 5:
-                break
-        else:
-            return kind if values else None
-    return None

@@ -5,10 +5,11 @@ from importlib import import_module
 from typing import Any
 
 from spacy_wrapup.errors import WrapupError
-from spacy_wrapup.formats.sheets import normal_column
+from spacy_wrapup.formats.tables.sheets import normal_column
 from spacy_wrapup.formats.validation import RECORD_MARKS
 from spacy_wrapup.model.records import Document, Record
-from spacy_wrapup.model.schema import Schema, Slot
+from spacy_wrapup.model.schema import Schema
+from spacy_wrapup.model.slots import Slot
 
 
 def to_frames(documents: Iterable[Document], schema: Schema) -> dict[str, Any]:

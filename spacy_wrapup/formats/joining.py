@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from decimal import Decimal
 
 from spacy_wrapup.errors import WrapupError
-from spacy_wrapup.formats.texts import TEXT_SUFFIXES
+from spacy_wrapup.formats.documents.texts import TEXT_SUFFIXES
 from spacy_wrapup.model.names import loose, nearest_name, some
 from spacy_wrapup.model.records import Document
 

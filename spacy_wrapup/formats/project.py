@@ -11,10 +11,10 @@ import yaml
 
 from spacy_wrapup.errors import WrapupError
 from spacy_wrapup.formats.checking import Coverage
-from spacy_wrapup.formats.columns import read_tables
 from spacy_wrapup.formats.drafting import draft_schema, open_schema
 from spacy_wrapup.formats.options import Options
 from spacy_wrapup.formats.reading import read_documents, table_files
+from spacy_wrapup.formats.tables.columns import read_tables
 from spacy_wrapup.model.records import Document
 from spacy_wrapup.model.schema import Schema
 

@@ -9,14 +9,14 @@ from pathlib import Path
 from typing import IO, Any
 
 from spacy_wrapup.errors import WrapupError
-from spacy_wrapup.formats import texts as text_files
-from spacy_wrapup.formats.brat import read_brat
-from spacy_wrapup.formats.columns import TABLE_SUFFIXES, read_tables
+from spacy_wrapup.formats.corpora.brat import read_brat
+from spacy_wrapup.formats.corpora.muc import is_muc, read_messages, read_muc
+from spacy_wrapup.formats.documents import texts as text_files
+from spacy_wrapup.formats.documents.jsonl import JSONL_SUFFIXES, lines_of, read_jsonl
 from spacy_wrapup.formats.joining import Texts
-from spacy_wrapup.formats.jsonl import JSONL_SUFFIXES, lines_of, read_jsonl
-from spacy_wrapup.formats.muc import is_muc, read_messages, read_muc
 from spacy_wrapup.formats.options import Options
-from spacy_wrapup.formats.tables import table_lines
+from spacy_wrapup.formats.tables.columns import TABLE_SUFFIXES, read_tables
+from spacy_wrapup.formats.tables.reading import table_lines
 from spacy_wrapup.formats.validation import Line, parse_document
 from spacy_wrapup.model.names import some
 from spacy_wrapup.model.records import Document
@@ -179,7 +179,7 @@ class Reader:
             with path.open("rb") as file:
                 yield from read_jsonl(lines_of(file), path, self.options)
         elif suffix == ".spacy":
-            from spacy_wrapup.formats.docbin import read_docbin
+            from spacy_wrapup.formats.documents.docbin import read_docbin
 
             yield from read_docbin(path)
         elif is_muc(path):

@@ -6,9 +6,9 @@ from typing import Any
 import yaml
 
 from spacy_wrapup.errors import WrapupError
-from spacy_wrapup.formats.texts import decode
+from spacy_wrapup.formats.documents.texts import decode
 from spacy_wrapup.model import limits
-from spacy_wrapup.model.schema import Place, Schema
+from spacy_wrapup.model.schema import Route, Schema
 
 
 def read_schema(path: str | Path) -> Schema:
@@ -41,10 +41,10 @@ class _Tree:
 
     def __init__(self, source: str) -> None:
         self.source = source
-        self.lines: dict[Place, int] = {}
+        self.lines: dict[Route, int] = {}
         self.size = 0
 
-    def plain(self, node: yaml.Node, place: Place) -> Any:
+    def plain(self, node: yaml.Node, place: Route) -> Any:
         self.size += 1
         if self.size > limits.SCHEMA_ITEMS:
             raise WrapupError(

@@ -9,11 +9,12 @@ from pathlib import Path
 from typing import Any
 
 from spacy_wrapup.errors import WrapupError
-from spacy_wrapup.formats.layout import certainty
-from spacy_wrapup.formats.sheets import normal_column
+from spacy_wrapup.formats.tables.layout import certainty
+from spacy_wrapup.formats.tables.sheets import normal_column
 from spacy_wrapup.formats.validation import RECORD_MARKS
 from spacy_wrapup.model.records import Document, Record
-from spacy_wrapup.model.schema import RecordType, Schema, Slot
+from spacy_wrapup.model.schema import RecordType, Schema
+from spacy_wrapup.model.slots import Slot
 
 _SHARED_TABLES = """
 CREATE TABLE _documents (

@@ -3,16 +3,14 @@
 import datetime
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from typing import Any, NamedTuple, NoReturn
 
 from spacy_wrapup.errors import WrapupError
 from spacy_wrapup.model import limits
-from spacy_wrapup.model.forms import normal_form
-from spacy_wrapup.model.locating import given_place
 from spacy_wrapup.model.names import choices, find_name
 from spacy_wrapup.model.records import Document, Record, Value
-from spacy_wrapup.model.schema import Schema, Slot
+from spacy_wrapup.model.schema import Schema
+from spacy_wrapup.model.slots import DateSlot, Slot, UnfitValue
 
 RECORD_MARKS = ("optional", "inferred", "negated", "hypothetical")
 _VALUE_MARKS = ("optional", "inferred")
@@ -22,8 +20,7 @@ _VALUE_FIELDS = frozenset(
     {"value", "alternatives", "normal", "start", "end", "confidence", *_VALUE_MARKS}
 )
 _ISO_DATE = re.compile(r"(\d{4})(?:-(\d\d)(?:-(\d\d)(?:[T ].+)?)?)?")
-_FIGURES = re.compile(r"\d+(?:[.,/\s\uff0e\uff0c-]\d+)*")
-_NUMERIC_DATE = re.compile(r"(\d\d?)[./-](\d\d?)[./-]\d\d(\d\d)?")
+_DOCUMENT_DATE = DateSlot("document", "date")
 
 
 class Line(NamedTuple):
@@ -93,18 +90,11 @@ class _Parser:
     def document_date(self, words: str) -> str | None:
         if not words or _is_iso_date(words):
             return words or None
-        self.check_unambiguous(words, "date")
-        normal = None if words.isdigit() else normal_form("date", words, None)
+        self.checked(_DOCUMENT_DATE, Value(words), "date")
+        normal = None if words.isdigit() else _DOCUMENT_DATE.normal(words)
         if normal is None or not _is_iso_date(normal):
             self.refuse("date", f"{words!r} is not a date. Write it as 2024-03-05.")
         return normal
-
-    def check_unambiguous(self, date: str, field: str) -> None:
-        if match := _NUMERIC_DATE.fullmatch(date):
-            first, second = int(match[1]), int(match[2])
-            if first != second and max(first, second) <= 12:
-                problem = f"{date!r} could have the day or the month first."
-                self.refuse(field, f"{problem} Write year, month and day, as in 2024-03-05.")
 
     def records(self, items: Any) -> list[Record]:
         if not isinstance(items, list | tuple):
@@ -191,28 +181,15 @@ class _Parser:
             if value.alternatives:
                 self.refuse(field, "there are alternatives, but no `value`. Make one the value.")
             return None
-        if slot and slot.kind == "closed":
-            first, *others = (
-                self.member(slot, v, field) for v in (value.value, *value.alternatives)
-            )
-            value = replace(value, value=first, alternatives=tuple(others))
-        if slot and slot.is_open and value.start is None:
-            self.check_figures(slot, value.value, field)
-        if (value.start, value.end) != (None, None) and not self.offsets_agree(value, slot):
-            # Somebody changed the value, so its normal form is stale too.
-            value = replace(value, start=None, end=None, normal=None)
-        return value
+        if (value.start, value.end) != (None, None) and not self.is_inside(value.start, value.end):
+            value = value.without_offsets()
+        return self.checked(slot, value, field) if slot else value
 
-    def check_figures(self, slot: Slot, words: str, field: str) -> None:
-        """Refuse a date or a number in bare figures that no wording in the text could match."""
-        if slot.kind == "text" or not _FIGURES.fullmatch(words) or words in self.text:
-            return
-        if slot.kind == "date":
-            self.check_unambiguous(words, field)
-        # Ranges and fractions, such as 2016-17 and 1/2, have no normal form but are clear.
-        if not {"-", "/"} & set(words) and normal_form(slot.kind, words, self.date) is None:
-            example = "2024-03-05" if slot.kind == "date" else "1200.5"
-            self.refuse(field, f"{words!r} is not clear as a {slot.kind}. Write it like {example}.")
+    def checked(self, slot: Slot, value: Value, field: str) -> Value:
+        try:
+            return slot.checked(value, "" if slot is _DOCUMENT_DATE else self.text, self.date)
+        except UnfitValue as error:
+            self.refuse(field, str(error))
 
     def full_value(self, data: Mapping[str, Any], field: str) -> Value:
         self.check_fields(data, _VALUE_FIELDS, field, "")
@@ -231,29 +208,14 @@ class _Parser:
             self.words(data.get("normal"), field) or None,
         )
 
-    def offsets_agree(self, value: Value, slot: Slot | None) -> bool:
-        if value.start is None or value.end is None or not 0 <= value.start < value.end:
+    def is_inside(self, start: int | None, end: int | None) -> bool:
+        if start is None or end is None:
             return False
-        if not self.text:
-            return True
-        if value.end > len(self.text):
-            return False
-        words = self.text[value.start : value.end]
-        # The offsets of a closed value are those of its evidence, which has other words.
-        if words == value.value or slot is None or not slot.is_open:
-            return True
-        return bool(given_place(self.text, slot, replace(value, normal=None), self.date))
-
-    def member(self, slot: Slot, words: str, field: str) -> str:
-        return find_name(words, slot.values) or self.refuse(
-            field,
-            f"{words!r} is not a value of {slot.label}. {choices(words, slot.values)} "
-            "If it is a new one, add it to the schema.",
-        )
+        return 0 <= start < end and (not self.text or end <= len(self.text))
 
     def check_pointer(self, slot: Slot, value: Value, records: Mapping[str, Record]) -> None:
         field, wanted = f"slots.{slot.name}", " or ".join(slot.to)
-        for id in (value.value, *value.alternatives):
+        for id in value.wordings:
             if id not in records:
                 remedy = f"A pointer holds the id of a {wanted} record of the same document."
                 self.refuse(field, f"no record has the id {id!r}. {remedy}")

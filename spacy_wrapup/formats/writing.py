@@ -9,10 +9,10 @@ from pathlib import Path
 
 from spacy_wrapup.errors import WrapupError
 from spacy_wrapup.formats.atomic import replacing
+from spacy_wrapup.formats.documents.jsonl import JSONL_SUFFIXES, json_line
 from spacy_wrapup.formats.drafting import draft_schema
-from spacy_wrapup.formats.jsonl import JSONL_SUFFIXES, json_line
-from spacy_wrapup.formats.layout import write_table, write_workbook
 from spacy_wrapup.formats.sqlite import write_sqlite
+from spacy_wrapup.formats.tables.layout import write_table, write_workbook
 from spacy_wrapup.model.records import Document
 from spacy_wrapup.model.schema import Schema
 
@@ -49,7 +49,7 @@ def write_documents(
         if suffix in JSONL_SUFFIXES:
             _write_lines(temporary, documents)
         elif suffix == ".spacy":
-            from spacy_wrapup.formats.docbin import write_docbin
+            from spacy_wrapup.formats.documents.docbin import write_docbin
 
             write_docbin(temporary, documents)
         else:

@@ -1,32 +1,10 @@
-"""Finding the places in a text that state a key's value."""
+"""Finding words in a text, whatever their case, spacing and accents."""
 
-import re
 from collections import defaultdict
+from collections.abc import Iterable
 
-from spacy_wrapup.model.dates import DATE
 from spacy_wrapup.model.folding import QUOTATION_MARKS, folded_pieces, pieces
-from spacy_wrapup.model.forms import accepted_forms, normal_form, stated_forms
-from spacy_wrapup.model.numbers import NUMBER
-from spacy_wrapup.model.records import Value
-from spacy_wrapup.model.schema import Kind, Slot
-
-Place = tuple[int, int]
-
-_NEXT_WORD = re.compile(r"[\s-]*(?:[^\W\d]|°)[\w/]*")
-
-
-def given_place(text: str, slot: Slot, value: Value, date: str | None = None) -> Place | None:
-    """The value's own offsets, if the text there agrees with it."""
-    if value.start is None or value.end is None or not 0 <= value.start < value.end <= len(text):
-        return None
-    stated = stated_forms(slot, text[value.start : value.end], date)
-    return (value.start, value.end) if stated & accepted_forms(slot, value, date) else None
-
-
-def expressions(kind: Kind, text: str) -> list[Place]:
-    """Every place that has the shape of a date, or of a number with its currency."""
-    pattern = {"date": DATE, "number": NUMBER}.get(kind)
-    return [match.span() for match in pattern.finditer(text)] if pattern else []
+from spacy_wrapup.model.records import Place
 
 
 class Locator:
@@ -38,30 +16,21 @@ class Locator:
         self._pieces: list[str] = []
         self._places: list[Place] = []
         self._positions: dict[str, list[int]] = defaultdict(list)
-        self._expressions: dict[str, dict[str, list[Place]]] = {}
+        # By kind of slot: where each normal form is stated.
+        self.indexes: dict[str, dict[str, list[Place]]] = {}
         for position, (piece, start, end) in enumerate(pieces(text)):
             self._pieces.append(piece)
             self._places.append((start, end))
             self._positions[piece].append(position)
 
-    def find(self, slot: Slot, value: Value) -> list[Place]:
-        """Every place that states the value or an alternative, or just the place the key gives."""
-        if given := given_place(self.text, slot, value, self.date):
-            return [given]
+    def wordings(self, wordings: Iterable[str]) -> list[Place]:
+        """Every place of any of them."""
         # Keyed by the bare place, so that "Corp." and "Corp" do not give one place twice.
         found: dict[Place, Place] = {}
-        for words in (value.value, *value.alternatives):
+        for words in wordings:
             for place in self._occurrences(folded_pieces(words)):
                 found.setdefault(place, self._as_written(place, words.strip()))
-        if slot.kind not in ("date", "number"):
-            return sorted(found.values())
-        by_form = self._expressions_by_form(slot)
-        forms = accepted_forms(slot, value, self.date)
-        whole = {place for form in forms for place in by_form.get(form, ())}
-        if slot.kind == "number" and normal_form("number", value.value):
-            # Its bare digits would also be found inside other numbers: "5" in "5 million".
-            return sorted(whole.union(p for p in found.values() if not self._is_bare_number(p)))
-        return sorted(whole.union(found.values()))
+        return sorted(found.values())
 
     def keyword(self, words: str) -> list[Place]:
         """Every place of a keyword, in the singular or with a regular plural ending."""
@@ -75,26 +44,6 @@ class Locator:
         elif last.endswith("y"):
             endings.add(last[:-1] + "ies")
         return sorted(place for end in endings for place in self._occurrences([*before, end]))
-
-    def _expressions_by_form(self, slot: Slot) -> dict[str, list[Place]]:
-        """The text's dates or numbers. A number is also taken with one and two words of unit."""
-        if slot.kind not in self._expressions:
-            by_form = self._expressions[slot.kind] = defaultdict(list)
-            for start, end in expressions(slot.kind, self.text):
-                ends = [end]
-                while slot.kind == "number" and len(ends) < 3:
-                    word = _NEXT_WORD.match(self.text, ends[-1])
-                    ends.append(word.end() if word else ends[-1])
-                shortest: dict[str, Place] = {}
-                for end in ends:
-                    for form in stated_forms(slot, self.text[start:end], self.date):
-                        shortest.setdefault(form, (start, end))
-                for form, place in shortest.items():
-                    by_form[form].append(place)
-        return self._expressions[slot.kind]
-
-    def _is_bare_number(self, place: Place) -> bool:
-        return NUMBER.fullmatch(self.text[slice(*place)]) is not None
 
     def _occurrences(self, wanted: list[str]) -> list[Place]:
         if not wanted:

@@ -1,8 +1,11 @@
 """Documents, records and values, as they stand in answer keys and in output."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
+
+# Where something starts and ends in a text, in characters.
+Place = tuple[int, int]
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,6 +21,19 @@ class Value:
     inferred: bool = False
     # The normal form of a date or a number, such as "2024-03-05" for "5 March 2024".
     normal: str | None = None
+    # For a value that no words state: the passages that decided it.
+    evidence: tuple[Place, ...] = ()
+    # Whether all its evidence is denied, and whether none of it is stated as a fact.
+    negated: bool = False
+    hypothetical: bool = False
+
+    @property
+    def wordings(self) -> tuple[str, ...]:
+        return self.value, *self.alternatives
+
+    def without_offsets(self) -> "Value":
+        """For a value that somebody has changed. Its normal form is stale too."""
+        return replace(self, start=None, end=None, normal=None)
 
     def to_dict(self) -> dict[str, Any]:
         return _stated(
@@ -26,14 +42,19 @@ class Value:
             alternatives=list(self.alternatives) or None,
             start=self.start,
             end=self.end,
+            evidence=[{"start": start, "end": end} for start, end in self.evidence] or None,
             confidence=self.confidence,
             optional=self.optional or None,
             inferred=self.inferred or None,
+            negated=self.negated or None,
+            hypothetical=self.hypothetical or None,
         )
 
     @classmethod
     def from_dict(cls, data: dict[str, Any]) -> "Value":
-        return cls(**{**data, "alternatives": tuple(data.get("alternatives", ()))})
+        alternatives = tuple(data.get("alternatives", ()))
+        evidence = tuple((place["start"], place["end"]) for place in data.get("evidence", ()))
+        return cls(**{**data, "alternatives": alternatives, "evidence": evidence})
 
 
 @dataclass(slots=True)

@@ -1,54 +1,17 @@
 """The user's output definition: record types and their slots."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
-from functools import cached_property
-from typing import Any, Literal, NoReturn
+from dataclasses import dataclass
+from typing import Any, NoReturn
 
 from spacy_wrapup.errors import WrapupError
 from spacy_wrapup.model import limits
 from spacy_wrapup.model.names import choices, find_name, loose
+from spacy_wrapup.model.slots import OPEN_KINDS, ClosedSlot, PointerSlot, Slot
+from spacy_wrapup.model.slots.base import FLAGS
 
-Kind = Literal["text", "date", "number", "closed", "pointer"]
 # The way from a schema's top to one of its parts, such as ("records", "company", "key").
-Place = tuple[str, ...]
-
-OPEN_KINDS: tuple[Kind, ...] = ("text", "date", "number")
-_FLAGS = ("many", "required", "must_match")
-
-
-@dataclass(frozen=True)
-class Slot:
-    record: str
-    name: str
-    kind: Kind = "text"
-    many: bool = False
-    required: bool = False
-    must_match: bool = False
-    # Each value of a closed class, with its keywords.
-    values: dict[str, tuple[str, ...]] = field(default_factory=dict, hash=False)
-    to: tuple[str, ...] = ()
-
-    @cached_property
-    def label(self) -> str:
-        return f"{self.record}.{self.name}"
-
-    @property
-    def is_open(self) -> bool:
-        """Whether the slot is filled with words of the document."""
-        return self.kind in OPEN_KINDS
-
-    def to_dict(self) -> str | dict[str, Any]:
-        """The slot as a schema file has it, in its shortest form."""
-        flags = {flag: True for flag in _FLAGS if getattr(self, flag)}
-        if self.kind == "pointer":
-            return {"to": self.to[0] if len(self.to) == 1 else list(self.to), **flags}
-        if self.kind == "closed":
-            keywords = {value: list(words) for value, words in self.values.items()}
-            return {"values": keywords if any(keywords.values()) else list(keywords), **flags}
-        if not flags:
-            return self.kind
-        return flags if self.kind == "text" else {"kind": self.kind, **flags}
+Route = tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -88,7 +51,7 @@ class Schema:
 
     @classmethod
     def from_dict(
-        cls, data: Any, source: str = "schema", lines: Mapping[Place, int] | None = None
+        cls, data: Any, source: str = "schema", lines: Mapping[Route, int] | None = None
     ) -> "Schema":
         """Check and build a schema. Errors name `source`, the field and, from `lines`, its line."""
         return _Builder(source, lines or {}).schema(data)
@@ -97,7 +60,7 @@ class Schema:
 @dataclass
 class _Builder:
     source: str
-    lines: Mapping[Place, int]
+    lines: Mapping[Route, int]
 
     def schema(self, data: Any) -> Schema:
         if not isinstance(data, Mapping) or "records" not in data:
@@ -117,18 +80,18 @@ class _Builder:
         return RecordType(name, self.one_of(key, slots, (*place, "key"), "slot"), slots)
 
     def slot(self, record: str, name: str, spec: Any, types: Mapping[str, Any]) -> Slot:
-        place: Place = ("records", record, "slots", name)
+        place: Route = ("records", record, "slots", name)
         if not spec or isinstance(spec, str):
             spec = {"kind": spec or "text"}
         if isinstance(spec, list | tuple):
             self.refuse(place, "a closed class is written as {values: [new, used]}.")
-        spec = self.settings(spec, place, ("kind", "values", "to", *_FLAGS))
+        spec = self.settings(spec, place, ("kind", "values", "to", *FLAGS))
         if len(given := [word for word in ("kind", "values", "to") if word in spec]) > 1:
             self.refuse(place, f"a slot cannot have both `{given[0]}` and `{given[1]}`. Keep one.")
-        flags: dict[str, Any] = {f: self.flag(spec[f], (*place, f)) for f in _FLAGS if f in spec}
+        flags: dict[str, Any] = {f: self.flag(spec[f], (*place, f)) for f in FLAGS if f in spec}
         if "values" in spec:
             values = self.closed_class(spec["values"], (*place, "values"))
-            return Slot(record, name, "closed", values=values, **flags)
+            return ClosedSlot(record, name, values=values, **flags)
         if "to" in spec:
             place = (*place, "to")
             to = [
@@ -136,11 +99,11 @@ class _Builder:
             ]
             if not to:
                 self.refuse(place, "name the record type that this slot points to.")
-            return Slot(record, name, "pointer", to=tuple(dict.fromkeys(to)), **flags)
+            return PointerSlot(record, name, to=tuple(dict.fromkeys(to)), **flags)
         kind = self.one_of(spec.get("kind", "text"), OPEN_KINDS, (*place, "kind"), "kind of slot")
-        return Slot(record, name, kind, **flags)
+        return OPEN_KINDS[kind](record, name, **flags)
 
-    def closed_class(self, spec: Any, place: Place) -> dict[str, tuple[str, ...]]:
+    def closed_class(self, spec: Any, place: Route) -> dict[str, tuple[str, ...]]:
         if not spec or not isinstance(spec, Mapping | list | tuple):
             self.refuse(place, "list the values, as in [new, used] or {new: [keyword], used: []}.")
         values = self.words(list(spec), place)
@@ -151,7 +114,7 @@ class _Builder:
             for value, words in zip(values, keywords, strict=True)
         }
 
-    def named(self, spec: Any, place: Place, most: int) -> dict[str, Any]:
+    def named(self, spec: Any, place: Route, most: int) -> dict[str, Any]:
         """Record types or slots, by their names."""
         if not spec or not isinstance(spec, Mapping):
             self.refuse(place, "expected at least one `name: ...` line, indented under this one.")
@@ -162,7 +125,7 @@ class _Builder:
                 self.refuse((*place, name), "names that begin with _ are reserved. Rename it.")
         return dict(zip(names, spec.values(), strict=True))
 
-    def check_distinct(self, names: tuple[str, ...], place: Place, most: int) -> None:
+    def check_distinct(self, names: tuple[str, ...], place: Route, most: int) -> None:
         if len(names) > most:
             self.refuse(place, f"{len(names):,} entries are more than the limit of {most:,}.")
         seen: dict[str, str] = {}
@@ -172,29 +135,29 @@ class _Builder:
                 self.refuse((*place, name), problem)
             seen[loose(name)] = name
 
-    def settings(self, spec: Any, place: Place, known: tuple[str, ...]) -> dict[str, Any]:
+    def settings(self, spec: Any, place: Route, known: tuple[str, ...]) -> dict[str, Any]:
         if not isinstance(spec, Mapping):
             self.refuse(place, f"expected settings such as `{known[-1]}: ...`, but found {spec!r}.")
         return {self.one_of(n, known, (*place, str(n)), "setting"): v for n, v in spec.items()}
 
-    def words(self, spec: Any, place: Place) -> tuple[str, ...]:
+    def words(self, spec: Any, place: Route) -> tuple[str, ...]:
         items = spec if isinstance(spec, list | tuple) else [spec] if spec else []
         for item in items:
             if not isinstance(item, str) or not item.strip():
                 self.refuse(place, f"expected a word, but found {item!r}. Put words in quotes.")
         return tuple(item.strip() for item in items)
 
-    def one_of(self, name: Any, known: Any, place: Place, what: str) -> Any:
+    def one_of(self, name: Any, known: Any, place: Route, what: str) -> Any:
         found = find_name(str(name), known)
         if found is None:
             self.refuse(place, f"{name!r} is not a {what}. {choices(str(name), known)}")
         return found
 
-    def flag(self, spec: Any, place: Place) -> bool:
+    def flag(self, spec: Any, place: Route) -> bool:
         word = self.one_of(spec, ("true", "false", "yes", "no"), place, "truth value")
         return word in ("true", "yes")
 
-    def refuse(self, place: Place, problem: str) -> NoReturn:
+    def refuse(self, place: Route, problem: str) -> NoReturn:
         outwards = (place[:depth] for depth in range(len(place), -1, -1))
         line = next((f"line {self.lines[p]}" for p in outwards if p in self.lines), "")
         where = ", ".join(filter(None, (self.source, line, ".".join(place))))

@@ -8,9 +8,9 @@ from typing import Any
 import yaml
 
 from spacy_wrapup.errors import WrapupError
+from spacy_wrapup.lang.en.wordnet import hierarchy, hypernyms
 from spacy_wrapup.patterns.language import SYNSET, is_class, needs_spacy_wordnet
 from spacy_wrapup.patterns.pattern_file import read_small_text
-from spacy_wrapup.syntax.wordnet import hierarchy, hypernyms
 
 _DEFAULTS = Path(__file__).parent / "data" / "classes.yml"
 _FIELDS = ("entities", "synsets", "words")

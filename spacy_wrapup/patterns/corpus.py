@@ -11,7 +11,7 @@ from scipy import sparse
 
 from spacy_wrapup.patterns.language import ANY, Pattern, is_lemma
 from spacy_wrapup.patterns.triples import Fillers, Triple
-from spacy_wrapup.syntax.tokens import Tokens
+from spacy_wrapup.text.tokens import Tokens
 
 
 class Sentence(NamedTuple):

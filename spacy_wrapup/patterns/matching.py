@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from spacy_wrapup.lang.en.phrases import phrase
+from spacy_wrapup.lang.en.pronouns import name_for
 from spacy_wrapup.patterns.language import Pattern
 from spacy_wrapup.patterns.triples import Triple, meant
-from spacy_wrapup.syntax.phrases import phrase
-from spacy_wrapup.syntax.pronouns import name_for
-from spacy_wrapup.syntax.tokens import Tokens
+from spacy_wrapup.text.tokens import Tokens
 
 _ODDS_AGAINST_NO_MATCH = 3
 

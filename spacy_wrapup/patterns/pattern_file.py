@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from spacy_wrapup.errors import WrapupError
-from spacy_wrapup.formats.texts import decode
+from spacy_wrapup.formats.documents.texts import decode
 from spacy_wrapup.patterns.language import ROLES, Pattern, parse_pattern
 
 MOST_BYTES = 20_000_000

@@ -14,7 +14,7 @@ from spacy_wrapup.patterns.pattern_file import Entry
 from spacy_wrapup.patterns.similarity import Lexicon
 from spacy_wrapup.patterns.space import likeness
 from spacy_wrapup.patterns.triples import Triple, meant
-from spacy_wrapup.syntax.tokens import Tokens
+from spacy_wrapup.text.tokens import Tokens
 
 _NEAR_MISSES = 3
 _LEAST_LIKENESS = 0.15

@@ -9,8 +9,8 @@ import numpy as np
 from spacy.vocab import Vocab
 
 from spacy_wrapup.errors import WrapupError
+from spacy_wrapup.lang.en.wordnet import hierarchy
 from spacy_wrapup.patterns.classes import Classes
-from spacy_wrapup.syntax.wordnet import hierarchy
 
 _WITHOUT_PREPOSITION = 0.7
 

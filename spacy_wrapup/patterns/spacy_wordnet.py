@@ -7,7 +7,7 @@ from spacy.tokens import Doc, Token
 from spacy_wrapup.errors import WrapupError
 from spacy_wrapup.patterns.language import DOMAIN, SYNSET
 from spacy_wrapup.patterns.triples import MoreClasses
-from spacy_wrapup.syntax.tokens import Tokens
+from spacy_wrapup.text.tokens import Tokens
 
 FACTORIES = ("spacy_wordnet", "wordnet")
 
@@ -21,7 +21,7 @@ def wordnet_classes(doc: Doc, wanted: Collection[str]) -> MoreClasses:
             f"The class {min(wanted)} comes from spacy-wordnet. "
             "Add spacy_wordnet to the pipeline before wrapup_patterns."
         )
-    places = Tokens.of(doc).doc_index
+    places = Tokens(doc).doc_index
 
     def classes(word: int) -> list[str]:
         entry = doc[places[word]]._.wordnet

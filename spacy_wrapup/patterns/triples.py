@@ -6,12 +6,12 @@ from functools import cache
 from itertools import product
 from typing import NamedTuple
 
+from spacy_wrapup.lang.en.clauses import clauses
+from spacy_wrapup.lang.en.phrases import phrase, wholes
+from spacy_wrapup.lang.en.pronouns import antecedents
 from spacy_wrapup.patterns.classes import Classes
 from spacy_wrapup.patterns.language import ANY, Pattern, is_class, is_lemma
-from spacy_wrapup.syntax.clauses import clauses
-from spacy_wrapup.syntax.phrases import phrase, wholes
-from spacy_wrapup.syntax.pronouns import antecedents
-from spacy_wrapup.syntax.tokens import Tokens
+from spacy_wrapup.text.tokens import Tokens
 
 # A long list of subjects is not multiplied by a long list of prepositional objects.
 _MOST_OBLIQUE_SUBJECTS = 5

@@ -7,9 +7,10 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
-from spacy_wrapup.model.locating import Locator, Place
-from spacy_wrapup.model.records import Document, Record, Value
-from spacy_wrapup.model.schema import Schema, Slot
+from spacy_wrapup.model.locating import Locator
+from spacy_wrapup.model.records import Document, Place, Record, Value
+from spacy_wrapup.model.schema import Schema
+from spacy_wrapup.model.slots import Slot
 from spacy_wrapup.report.inquiry import FIRST_PASS, Inquiry
 from spacy_wrapup.report.reasons import Reasons
 from spacy_wrapup.scoring.alignment import Address, Alignment
@@ -127,7 +128,7 @@ class Entry:
         if value.start is not None and value.end is not None:
             return [(value.start, value.end)]
         if slot.is_open:
-            return self._locator.find(slot, value)[:_MOST_PLACES]
+            return slot.places(self._locator, value)[:_MOST_PLACES]
         keywords = slot.values.get(value.value, ())
         places = {place for words in keywords for place in self._locator.keyword(words)}
         return sorted(places)[:_MOST_PLACES]

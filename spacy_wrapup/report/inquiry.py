@@ -10,14 +10,15 @@ from spacy.tokens import Doc
 from spacy_wrapup.components.concepts import ConceptFinder
 from spacy_wrapup.components.discourse import RecordBuilder, records
 from spacy_wrapup.errors import WrapupError
-from spacy_wrapup.formats.docbin import to_doc
+from spacy_wrapup.formats.documents.docbin import to_doc
 from spacy_wrapup.model import stored
 from spacy_wrapup.model.decisions import Explanation, Step
 from spacy_wrapup.model.folding import fold
-from spacy_wrapup.model.locating import Locator, Place
+from spacy_wrapup.model.locating import Locator
 from spacy_wrapup.model.names import choices, find_name
-from spacy_wrapup.model.records import Document, Value
-from spacy_wrapup.model.schema import Schema, Slot
+from spacy_wrapup.model.records import Document, Place, Value
+from spacy_wrapup.model.schema import Schema
+from spacy_wrapup.model.slots import Slot
 from spacy_wrapup.report.overlooked import Overlooked
 from spacy_wrapup.report.reply import Reply
 
@@ -121,17 +122,17 @@ class Inquiry:
     def about_value(self, value: Value, slot: Slot | None = None) -> list[Explanation]:
         """What became of some words, in one slot or in any. The list is never empty."""
         if slot is None:
-            slots = [each for each in self.schema.slots() if each.kind != "pointer"]
+            slots = [each for each in self.schema.slots() if not each.is_pointer]
             found = self._in_slots(value, slots)
             return found or self._overlooked.words(
                 value.value, self._places(value), [each for each in slots if each.is_open]
             )
-        if slot.kind == "pointer":
+        if slot.is_pointer:
             return self._about_link(value, slot)
         if found := self._in_slots(value, [slot]):
             return found
         places = self._places(value, slot)
-        if slot.kind == "closed":
+        if slot.is_closed:
             return [self._overlooked.closed_value(slot, value.value, places)]
         return self._overlooked.words(value.value, places, [slot])
 
@@ -149,7 +150,7 @@ class Inquiry:
         ]
 
     def _about_link(self, value: Value, slot: Slot) -> list[Explanation]:
-        slots = [s for s in self.schema.slots() if s.record in slot.to and s.kind != "pointer"]
+        slots = [s for s in self.schema.slots() if s.record in slot.to and not s.is_pointer]
         ends = self._in_slots(value, slots)
         # A record stands at its founding mention, which may not be the one that was asked about.
         holders = {end.record for end in ends if end.reported}
@@ -177,7 +178,7 @@ class Inquiry:
     def _in_slots(self, value: Value, slots: Sequence[Slot]) -> list[Explanation]:
         """Candidates with these very words, then those whose words overlap them in the text."""
         places = {slot.label: self._places(value, slot) for slot in slots}
-        forms = {fold(words) for words in (value.value, *value.alternatives)}
+        forms = {fold(words) for words in value.wordings}
         candidates = [each for each in self.explanations if each.label in places]
         same = [each for each in candidates if fold(each.value) in forms]
         others = [each for each in candidates if fold(each.value) not in forms]
@@ -185,7 +186,7 @@ class Inquiry:
 
     def _places(self, value: Value, slot: Slot | None = None) -> list[Place]:
         if slot and slot.is_open:
-            return self.locator.find(slot, value)
+            return slot.places(self.locator, value)
         return self.locator.keyword(value.value)
 
 

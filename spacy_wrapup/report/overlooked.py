@@ -7,14 +7,15 @@ from spacy.glossary import GLOSSARY
 from spacy.tokens import Doc
 
 from spacy_wrapup.components.concepts import ConceptFinder, concept_nodes
-from spacy_wrapup.concepts.reading import Reading, phrase_head
-from spacy_wrapup.concepts.scorers import Chances
-from spacy_wrapup.concepts.targets import cue_name, head_of
 from spacy_wrapup.discourse.wording import scorer_in_words
+from spacy_wrapup.mentions.labels import cue_name, head_of
+from spacy_wrapup.mentions.reading import Reading, phrase_head
+from spacy_wrapup.mentions.scorers import Chances
 from spacy_wrapup.model.decisions import Explanation, Step
-from spacy_wrapup.model.locating import Place
 from spacy_wrapup.model.names import find_name, some
-from spacy_wrapup.model.schema import Slot
+from spacy_wrapup.model.records import Place
+from spacy_wrapup.model.slots import Slot
+from spacy_wrapup.text.tokens import Tokens
 
 _NOT_IN_TEXT = "these words are not in the text"
 
@@ -25,7 +26,8 @@ class Overlooked:
 
     @cached_property
     def _read(self) -> tuple[Reading, Chances | None]:
-        return self.finder.read(self.doc) if self.finder else (Reading(self.doc), None)
+        parse = self.doc, Tokens(self.doc)
+        return self.finder.read(*parse) if self.finder else (Reading(*parse), None)
 
     def words(self, value: str, places: list[Place], slots: Sequence[Slot]) -> list[Explanation]:
         """Why the words became no concept node: for each open slot, the likeliest first."""

@@ -5,9 +5,8 @@ from dataclasses import asdict
 from typing import Any
 
 from spacy_wrapup.model.decisions import Explanation, Step
-from spacy_wrapup.model.locating import Place
-from spacy_wrapup.model.records import Record, Value
-from spacy_wrapup.model.schema import Slot
+from spacy_wrapup.model.records import Place, Record, Value
+from spacy_wrapup.model.slots import Slot
 from spacy_wrapup.report.inquiry import Inquiry
 from spacy_wrapup.report.reply import verdict
 from spacy_wrapup.scoring.alignment import Address, align
@@ -40,7 +39,7 @@ class Reasons:
             return {"foreign": True, **({} if slot.to else self.of_missed(slot, value))}
         explanation = self._reported[self._same[address]]
         # Output has no offsets for a closed value, but the pipeline knows which keyword it read.
-        spans = {"spans": explanation.spans} if slot.kind == "closed" else {}
+        spans = {"spans": explanation.spans} if slot.is_closed else {}
         return {**spans, **self._why([explanation])}
 
     def of_missed(self, slot: Slot, value: Value) -> dict[str, Any]:

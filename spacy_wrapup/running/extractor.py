@@ -8,11 +8,11 @@ from typing import Any, NamedTuple
 
 from spacy.language import Language
 
-from spacy_wrapup.components.backend import annotate
+from spacy_wrapup.acceleration.backend import annotate
 from spacy_wrapup.components.line import to_document
 from spacy_wrapup.errors import WrapupError
-from spacy_wrapup.formats.docbin import to_doc
-from spacy_wrapup.formats.jsonl import json_line
+from spacy_wrapup.formats.documents.docbin import to_doc
+from spacy_wrapup.formats.documents.jsonl import json_line
 from spacy_wrapup.model.records import Document
 
 # Components that do nothing but serve ours. Any other, `wrapup_patterns` too, must see every text.

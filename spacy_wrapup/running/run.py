@@ -13,7 +13,7 @@ from typing import Any
 
 from spacy.language import Language
 
-from spacy_wrapup.components.backend import in_batches
+from spacy_wrapup.acceleration.backend import in_batches
 from spacy_wrapup.components.loading import load_pipeline
 from spacy_wrapup.errors import WrapupError
 from spacy_wrapup.formats.atomic import replacing

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from spacy_wrapup.errors import WrapupError
-from spacy_wrapup.formats.jsonl import JSONL_SUFFIXES
+from spacy_wrapup.formats.documents.jsonl import JSONL_SUFFIXES
 from spacy_wrapup.formats.reading import read_documents, read_lines
 from spacy_wrapup.model.records import Document
 from spacy_wrapup.running.extractor import Unreadable

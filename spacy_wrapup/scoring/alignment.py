@@ -7,7 +7,8 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from spacy_wrapup.model.records import Record, Value
-from spacy_wrapup.model.schema import Schema, Slot
+from spacy_wrapup.model.schema import Schema
+from spacy_wrapup.model.slots import Slot
 from spacy_wrapup.scoring.counts import Counts
 from spacy_wrapup.scoring.matching import Forms, Matcher, Metric, Normalisation, Pair, best_pairs
 from spacy_wrapup.scoring.pairing import Graph, Pairing, in_order
@@ -71,7 +72,7 @@ def _pair_records(
         slot, theirs = schema.slot(*key), gold_fills.get(key)
         if theirs is None:
             continue
-        if slot.kind == "pointer":
+        if slot.is_pointer:
             pointers.append(slot)
             continue
         if slot.must_match:
@@ -162,7 +163,7 @@ def _drop_pointer_clashes(
     schema: Schema, aligned: dict[str, str], predicted: Sequence[Record], gold: Sequence[Record]
 ) -> None:
     """Unpair records whose `must_match` pointers turned out to lead to different records."""
-    slots = [slot for slot in schema.slots() if slot.must_match and slot.kind == "pointer"]
+    slots = [slot for slot in schema.slots() if slot.must_match and slot.is_pointer]
     by_id = {record.id: record for record in gold}
 
     def clashes(record: Record, slot: Slot) -> bool:
@@ -181,7 +182,7 @@ def _drop_pointer_clashes(
 
 
 def _targets(pointers: Iterable[Value]) -> Forms:
-    return frozenset(target for value in pointers for target in (value.value, *value.alternatives))
+    return frozenset(target for value in pointers for target in value.wordings)
 
 
 def _judge(
@@ -195,7 +196,7 @@ def _judge(
     excused = {record.id for record in gold if record.optional} - set(alignment.records.values())
 
     def is_optional(slot: Slot, value: Value) -> bool:
-        return value.optional or (slot.kind == "pointer" and value.value in excused)
+        return value.optional or (slot.is_pointer and value.value in excused)
 
     for record in predicted:
         if record.id not in alignment.records:
@@ -236,11 +237,11 @@ def _equal_values(
 ) -> list[Pair]:
     holders: dict[str, list[int]] = defaultdict(list)
     for index, value in enumerate(theirs):
-        for form in _targets([value]) if slot.kind == "pointer" else matcher.accepted(slot, value):
+        for form in _targets([value]) if slot.is_pointer else matcher.accepted(slot, value):
             holders[form].append(index)
     equal: set[Pair] = set()
     for index, value in enumerate(ours):
-        if slot.kind != "pointer":
+        if not slot.is_pointer:
             forms: Iterable[str] = matcher.stated(slot, value.value)
         else:
             forms = [aligned[value.value]] if value.value in aligned else []

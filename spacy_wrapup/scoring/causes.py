@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 from spacy_wrapup.model.folding import folded_pieces
 from spacy_wrapup.model.locating import Locator
 from spacy_wrapup.model.records import Record, Value
-from spacy_wrapup.model.schema import Slot
+from spacy_wrapup.model.slots import Slot
 from spacy_wrapup.scoring.alignment import Address
 from spacy_wrapup.scoring.matching import Forms, Matcher
 from spacy_wrapup.scoring.scores import ScoredDocument, Scores
@@ -159,7 +159,7 @@ class _Diagnosis:
         if (
             item.slot.is_open
             and self.document.text
-            and not self._locator.find(item.slot, item.value)
+            and not item.slot.places(self._locator, item.value)
         ):
             return Cause.NOT_IN_TEXT
         if not self.document.predicted:
@@ -178,7 +178,7 @@ class _Diagnosis:
 
     def _structural(self, item: _Item, side: _Side) -> Cause:
         aligned = item.address[0] in side.partners
-        if item.slot.kind == "closed":
+        if item.slot.is_closed:
             return Cause.CLOSED_VALUE if aligned else Cause.UNALIGNED_RECORD
         both_ends = aligned and item.value.value in side.partners
         return Cause.WRONG_LINK if both_ends else Cause.POINTER_END
@@ -196,7 +196,7 @@ class _Diagnosis:
                 wordings: tuple[str, ...] = ()
                 if slot.is_open and gold:
                     forms = self.matcher.accepted(slot, value)
-                    wordings = (value.value, *value.alternatives)
+                    wordings = value.wordings
                 elif slot.is_open:
                     forms, wordings = self.matcher.stated(slot, value.value), (value.value,)
                 words = tuple(frozenset(folded_pieces(wording)) for wording in wordings)

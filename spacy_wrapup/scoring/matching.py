@@ -11,9 +11,8 @@ import numpy as np
 from scipy.optimize import linear_sum_assignment
 
 from spacy_wrapup.errors import WrapupError
-from spacy_wrapup.model.forms import accepted_forms, stated_forms
 from spacy_wrapup.model.records import Value
-from spacy_wrapup.model.schema import Slot
+from spacy_wrapup.model.slots import Slot, TextSlot
 
 Metric = Literal["strict", "ceaf-ree"]
 Normalisation = Literal["default", "muc"]
@@ -45,14 +44,14 @@ class Matcher:
                 raise WrapupError(f"Unknown {name} {getattr(self, name)!r}: choose {known}.")
 
     def stated(self, slot: Slot, words: str) -> Forms:
-        if self.normalisation == "muc" and slot.kind == "text":
+        if self.normalisation == "muc" and type(slot) is TextSlot:
             return frozenset((muc_normalise(words),))
-        return stated_forms(slot, words, self.date)
+        return slot.stated(words, self.date)
 
     def accepted(self, slot: Slot, value: Value) -> Forms:
-        if self.normalisation == "muc" and slot.kind == "text":
-            return frozenset(map(muc_normalise, (value.value, *value.alternatives)))
-        return accepted_forms(slot, value, self.date)
+        if self.normalisation == "muc" and type(slot) is TextSlot:
+            return frozenset(map(muc_normalise, value.wordings))
+        return slot.accepted(value, self.date)
 
     def credited(self, pairs: list[Pair], optional: Sequence[bool]) -> list[Pair]:
         """Of the (predicted, gold) pairs of equal values, those that count.

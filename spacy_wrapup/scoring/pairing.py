@@ -30,7 +30,7 @@ class Graph:
             content = []
             for name, _, value in record.items():
                 slot = schema.slot(record.type, name)
-                if slot.kind != "pointer":
+                if not slot.is_pointer:
                     content.append(f"{name}={fold(value.value)}")
                 elif (target := numbers.get(value.value)) is not None:
                     self.neighbours[number][slot.label, True].append(target)

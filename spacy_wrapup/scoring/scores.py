@@ -70,7 +70,7 @@ class Scores:
 
     def _of_slots(self, *, pointers: bool) -> Counts:
         counts = self.per_slot
-        slots = (slot for slot in self.schema.slots() if (slot.kind == "pointer") == pointers)
+        slots = (slot for slot in self.schema.slots() if (slot.is_pointer) == pointers)
         return sum((counts[slot.label] for slot in slots), Counts())
 
     def notes(self) -> list[str]:

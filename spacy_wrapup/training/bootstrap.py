@@ -21,7 +21,7 @@ from spacy_wrapup.patterns.learning import Learned, PatternLearner
 from spacy_wrapup.patterns.pattern_file import Entry, distinct, read_small_text
 from spacy_wrapup.patterns.seeding import derive_seed, idle_seeds
 from spacy_wrapup.patterns.similarity import Lexicon
-from spacy_wrapup.syntax.tokens import Tokens
+from spacy_wrapup.text.tokens import Tokens
 from spacy_wrapup.training.assembly import RECORD_COMPONENTS, add_components, from_config
 from spacy_wrapup.training.parsing import parse
 
@@ -101,7 +101,7 @@ class Bootstrapper:
 
     def analyse(self, texts: Sequence[str]) -> list[Analysis]:
         docs = (doc for some in minibatch(texts, _DOCS_AT_ONCE) for doc in self._parse(some))
-        return [analyse(Tokens.of(doc), self.matcher.triples(doc)) for doc in docs]
+        return [analyse(*self._read(doc)) for doc in docs]
 
     def install(self, learned: Learned, schema: Schema | None) -> None:
         words = learned.topic.model if learned.topic else None
@@ -133,11 +133,15 @@ class Bootstrapper:
         lines = {number: line for number, line in numbered if line and not line.startswith("#")}
         for number, doc in zip(lines, self._parse(list(lines.values())), strict=True):
             place = f"{path}, line {number}"
-            pattern = derive_seed(Tokens.of(doc), self.matcher.triples(doc), corpus)
+            pattern = derive_seed(*self._read(doc), corpus)
             if pattern is None:
                 raise WrapupError(f"{place}: no verb was found. Write one whole sentence a line.")
             self.notify(f"{place} gives the seed {pattern}.")
             yield Entry(pattern, iteration=0, place=place)
+
+    def _read(self, doc: Doc) -> tuple[Tokens, list[Any]]:
+        tokens = Tokens(doc)
+        return tokens, self.matcher.triples(doc, tokens)
 
     def _parse(self, texts: Sequence[str]) -> Iterator[Doc]:
         # What spacy-wordnet sets cannot be cached, so it runs afterwards.

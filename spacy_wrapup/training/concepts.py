@@ -9,19 +9,21 @@ import numpy as np
 from scipy.sparse import vstack
 from spacy.tokens import Doc
 
-from spacy_wrapup.concepts import edges, topics
-from spacy_wrapup.concepts.answers import Answers
-from spacy_wrapup.concepts.dictionary import Dictionary, Entry
-from spacy_wrapup.concepts.heads import Projection
-from spacy_wrapup.concepts.reading import Reading
-from spacy_wrapup.concepts.scorers import Scorers
-from spacy_wrapup.concepts.targets import Labels, Targets
+from spacy_wrapup.features import edges, topics
+from spacy_wrapup.features.heads import Projection
 from spacy_wrapup.learners.folds import NO_FOLD, in_threads
 from spacy_wrapup.learners.linear import HashedLinear, binary_rows
 from spacy_wrapup.learners.network import Network
+from spacy_wrapup.mentions.dictionary import Dictionary, Entry
+from spacy_wrapup.mentions.labels import Labels
+from spacy_wrapup.mentions.reading import Reading
+from spacy_wrapup.mentions.scorers import Scorers
 from spacy_wrapup.model.folding import fold
 from spacy_wrapup.model.nodes import ConceptNode
 from spacy_wrapup.progress import track
+from spacy_wrapup.text.tokens import Tokens
+from spacy_wrapup.training.gold.answers import Answers
+from spacy_wrapup.training.gold.targets import Targets
 
 # The strength and the emphasis of each linear scorer.
 _SETTINGS = {
@@ -108,7 +110,7 @@ class _Lessons:
         self.labels, self.keys, self.targets = labels, keys, targets
         self.folds, self.written = folds, written
         self.head_tags: list[str] = []
-        self.readings = [Reading(doc, self.head_tags) for doc in docs]
+        self.readings = [Reading(doc, Tokens(doc), self.head_tags) for doc in docs]
         self.head_tags += self._head_tags()
         vectors = docs[0].vocab.vectors
         self.projection = Projection.fit(vectors)

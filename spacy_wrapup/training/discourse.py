@@ -10,8 +10,8 @@ import numpy as np
 from spacy_wrapup.discourse.analyser import Analyser, untrained_stages
 from spacy_wrapup.discourse.key import Key
 from spacy_wrapup.discourse.output import choose, to_records
-from spacy_wrapup.discourse.reviewing import Review
 from spacy_wrapup.discourse.stage import Stage
+from spacy_wrapup.discourse.stages.reviewing import Review
 from spacy_wrapup.discourse.story import Question, Story
 from spacy_wrapup.learners.base import Instance, Learner
 from spacy_wrapup.learners.folds import NO_FOLD

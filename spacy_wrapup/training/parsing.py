@@ -15,7 +15,7 @@ import spacy
 from spacy.language import Language
 from spacy.tokens import Doc, DocBin
 
-from spacy_wrapup.components.backend import annotate, in_batches
+from spacy_wrapup.acceleration.backend import annotate, in_batches
 from spacy_wrapup.errors import WrapupError
 from spacy_wrapup.progress import track
 from spacy_wrapup.workers import map_in_order

@@ -35,7 +35,7 @@ def make_boosted_learner(learn_rate: float = 0.1, trees: int = 150) -> Any:
 
 @registry.misc("wrapup.ID3Learner.v1")
 def make_id3_learner(beta: float = 1.0, betas: dict[str, float] | None = None) -> Any:
-    from spacy_wrapup.learners.id3 import ID3Learner
+    from spacy_wrapup.learners.id3.learner import ID3Learner
 
     return ID3Learner(beta, betas)
 
@@ -44,7 +44,7 @@ def make_id3_learner(beta: float = 1.0, betas: dict[str, float] | None = None) -
 def make_encoder_learner(
     name: str, epochs: int | None = None, learning_rate: float | None = None
 ) -> Any:
-    from spacy_wrapup.learners.encoder import EncoderLearner
+    from spacy_wrapup.learners.encoder.learner import EncoderLearner
 
     return EncoderLearner(name, epochs, learning_rate)
 
@@ -56,7 +56,7 @@ def make_corpus(
     """Examples from keys in any format that we read."""
 
     def examples(nlp: Language) -> Iterator[Example]:
-        from spacy_wrapup.formats.docbin import to_doc
+        from spacy_wrapup.formats.documents.docbin import to_doc
         from spacy_wrapup.formats.reading import read_keys
         from spacy_wrapup.formats.schema import read_schema
         from spacy_wrapup.model.records import Document

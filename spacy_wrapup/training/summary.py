@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 from rich.console import Console
 
-from spacy_wrapup.concepts.answers import Answers
 from spacy_wrapup.discourse.analyser import Analyser
 from spacy_wrapup.model.records import Document
 from spacy_wrapup.scoring.counts import Counts
 from spacy_wrapup.scoring.scores import Scores
+from spacy_wrapup.training.gold.answers import Answers
 
 _FEW = 5
 _MOST_LISTED = 8

@@ -13,10 +13,7 @@ from threadpoolctl import threadpool_limits
 from spacy_wrapup.components.arguments import as_entries
 from spacy_wrapup.components.concepts import ConceptFinder
 from spacy_wrapup.components.discourse import RecordBuilder
-from spacy_wrapup.concepts.answers import Answers
-from spacy_wrapup.concepts.coref import find_referents
-from spacy_wrapup.concepts.placing import pin_mentions
-from spacy_wrapup.concepts.targets import Labels, Targets
+from spacy_wrapup.coref.referents import find_referents
 from spacy_wrapup.discourse.key import Key
 from spacy_wrapup.discourse.story import Story
 from spacy_wrapup.errors import WrapupError
@@ -25,17 +22,21 @@ from spacy_wrapup.formats.schema import read_schema
 from spacy_wrapup.learners.base import Learner
 from spacy_wrapup.learners.folds import assign_folds
 from spacy_wrapup.learners.screen import fit_screen
+from spacy_wrapup.mentions.labels import Labels
 from spacy_wrapup.model.records import Document
 from spacy_wrapup.model.schema import Schema
 from spacy_wrapup.scoring.scores import score_documents
-from spacy_wrapup.syntax.tokens import Tokens
+from spacy_wrapup.text.tokens import Tokens
 from spacy_wrapup.training.concepts import fit_concepts
 from spacy_wrapup.training.discourse import fit_discourse
+from spacy_wrapup.training.gold.answers import Answers
+from spacy_wrapup.training.gold.placing import pin_mentions
+from spacy_wrapup.training.gold.targets import Targets
 from spacy_wrapup.training.parsing import parse
 from spacy_wrapup.training.summary import Summary
 
 if TYPE_CHECKING:
-    from spacy_wrapup.learners.encoder import EncoderLearner
+    from spacy_wrapup.learners.encoder.learner import EncoderLearner
 
 # Below this many characters, starting more processes costs more than it saves.
 _WORTH_PROCESSES = 500_000
@@ -86,13 +87,13 @@ class Trainer:
         # The order of a file must not change the result.
         documents = sorted(documents, key=lambda document: (document.text, document.id))
         docs = self._parse(nlp, finder.name, [document.text for document in documents])
-        worded = [number for number, doc in enumerate(docs) if len(Tokens.of(doc))]
+        worded = [number for number, doc in enumerate(docs) if len(Tokens(doc))]
         docs, answers = [docs[n] for n in worded], [Answers(schema, documents[n]) for n in worded]
         if not any(key.records for key in answers):
             raise WrapupError(
                 "No training text has a record, so there is nothing to learn. Add some."
             )
-        tokens = [Tokens.of(doc) for doc in docs]
+        tokens = [Tokens(doc) for doc in docs]
         folds = assign_folds([key.document.text for key in answers], self.seed)
 
         labels, per_mention = Labels(schema), pin_mentions(answers)
@@ -105,7 +106,7 @@ class Trainer:
         with threadpool_limits(1):
             concepts = fit_concepts(labels, docs, answers, targets, folds, written, encoded)
         finder.use(schema, concepts.dictionary, concepts.scorers, encoder)
-        closed = {slot.label for slot in schema.slots() if slot.kind == "closed"}
+        closed = {slot.label for slot in schema.slots() if slot.is_closed}
         stories = [
             Story(schema, t, nodes, find_referents(t, nodes, closed), key.document.date)
             for t, nodes, key in zip(tokens, concepts.nodes, answers, strict=True)

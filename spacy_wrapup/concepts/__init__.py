@@ -1,1 +1,0 @@
-"""Concept nodes, and the referents that they mention."""

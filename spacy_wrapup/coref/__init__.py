@@ -1,0 +1,1 @@
+"""Referents: the mentions that speak of one thing."""

@@ -1,0 +1,1 @@
+"""Named feature templates. A released template never changes what it computes."""

@@ -1,0 +1,148 @@
+"""A verb with the arguments that the parser attached to it."""
+
+from dataclasses import dataclass, field
+
+from spacy_wrapup.lang.en import verbs
+from spacy_wrapup.lang.en.phrases import conjuncts, objects_of, prepositional_objects
+from spacy_wrapup.lang.en.spelling import Kind, usual_spelling
+from spacy_wrapup.lang.en.wordnet import hypernyms
+from spacy_wrapup.lang.en.words import words
+from spacy_wrapup.text.tokens import Tokens
+
+_NEGATIVE_WORDS = words("no neither nobody none nothing")
+_RANKS = words("chief vice deputy senior executive managing general acting assistant")
+_PARTICLES = words("up down off out")
+
+
+@dataclass(slots=True)
+class Frame:
+    """Arguments as the sentence has them: a passive's subject is what is acted on."""
+
+    verb: int
+    predicate: str
+    passive: bool = False
+    negated: bool = False
+    infinitive: bool = False
+    has_auxiliary: bool = False
+    # The parser gave it a clause, but it only helps another verb.
+    is_auxiliary: bool = False
+    subjects: list[int] = field(default_factory=list)
+    objects: list[int] = field(default_factory=list)
+    agents: list[int] = field(default_factory=list)
+    recipients: list[int] = field(default_factory=list)
+    # "chairman" in "elected her chairman"
+    complements: list[int] = field(default_factory=list)
+    prepositions: list[tuple[str, int]] = field(default_factory=list)
+    # "agree" for "buy" in "agreed to buy"
+    governor: "Frame | None" = None
+
+
+def own_frame(tokens: Tokens, verb: int) -> Frame:
+    deps, lower = tokens.deps, tokens.lower
+    frame = Frame(verb, tokens.lemmas[verb])
+    for child in tokens.children[verb]:
+        dep = deps[child]
+        if dep == "punct":
+            continue
+        if dep == "nsubj" or dep == "nsubjpass":
+            frame.subjects = conjuncts(tokens, child)
+            frame.negated |= _is_denied(tokens, child)
+        elif dep == "dobj" or dep == "attr":
+            if frame.objects and frame.predicate in verbs.NAMING:
+                frame.complements = conjuncts(tokens, child)
+                continue
+            frame.recipients = frame.recipients or frame.objects
+            frame.objects = conjuncts(tokens, child)
+            frame.negated |= _is_denied(tokens, child)
+        elif dep == "prt" or (lower[child] in _PARTICLES and _is_particle(tokens, child)):
+            frame.predicate += " " + lower[child]
+            frame.objects = frame.objects or objects_of(tokens, child)
+        elif dep == "prep" or (dep == "dative" and tokens.pos[child] == "ADP"):
+            frame.prepositions += prepositional_objects(tokens, child)
+        elif dep == "aux":
+            frame.infinitive |= lower[child] == "to"
+            frame.has_auxiliary = True
+        elif dep == "auxpass":
+            frame.passive, frame.has_auxiliary = tokens.tags[verb] != "VBG", True
+        elif dep == "agent":
+            frame.passive = True
+            frame.prepositions += prepositional_objects(tokens, child)
+        elif dep == "neg" or (dep == "preconj" and lower[child] == "neither"):
+            frame.negated |= lower[child + 1 : child + 2] not in (["only"], ["just"])
+        elif dep == "advmod" and child and lower[child - 1 : child + 1] == ["no", "longer"]:
+            frame.negated = True
+        elif dep == "dative":
+            frame.recipients = conjuncts(tokens, child)
+        elif dep == "oprd":
+            frame.complements = conjuncts(tokens, child)
+        elif dep == "ccomp" and child > verb and not frame.objects:
+            _raise_object(tokens, frame, child)
+    if not frame.subjects and verb and _is_name_before(tokens, verb):
+        frame.subjects = [verb - 1]
+    if frame.predicate in verbs.NAMING and bool(frame.objects) != bool(frame.complements):
+        _split_run_together(tokens, frame)
+    return frame
+
+
+def _is_name_before(tokens: Tokens, verb: int) -> bool:
+    """An unknown name that opens a sentence may pass for an adverb: "Emberly intends"."""
+    return (
+        tokens.heads[verb - 1] == verb
+        and tokens.tags[verb] in ("VBZ", "VBD")
+        and tokens.words[verb - 1].istitle()
+        and usual_spelling(tokens.lower[verb - 1])[0] == Kind.NAME
+    )
+
+
+def _is_particle(tokens: Tokens, word: int) -> bool:
+    """The parser often takes "down" in "stepped down" for an adverb."""
+    verb = tokens.heads[word]
+    return (
+        word == verb + 1
+        and not tokens.children[word]
+        and bool(hypernyms(f"{tokens.lemmas[verb]} {tokens.lower[word]}", "v"))
+    )
+
+
+def _is_denied(tokens: Tokens, noun: int) -> bool:
+    children = tokens.children[noun]
+    return tokens.lower[children[0] if children and children[0] < noun else noun] in _NEGATIVE_WORDS
+
+
+def _raise_object(tokens: Tokens, frame: Frame, clause: int) -> None:
+    """The dam is the object in "declared the dam unsafe" and "ordered the dam to close"."""
+    parts = {tokens.deps[child]: child for child in reversed(tokens.children[clause])}
+    subject = parts.get("nsubj", parts.get("nsubjpass"))
+    if subject is None and tokens.pos[clause] == "ADJ":
+        subject = parts.get("compound")
+    if subject is None or "mark" in parts:
+        return
+    if tokens.pos[clause] in ("NOUN", "PROPN", "ADJ"):
+        frame.objects, frame.complements = conjuncts(tokens, subject), [clause]
+    elif ("aux" in parts and tokens.lower[parts["aux"]] == "to") or (
+        frame.predicate in verbs.BARE_CONTROL
+        and tokens.tags[clause] in ("VB", "VBG", "VBN")
+        and not {"aux", "auxpass"} & parts.keys()
+    ):
+        frame.objects = conjuncts(tokens, subject)
+
+
+def _split_run_together(tokens: Tokens, frame: Frame) -> None:
+    """Undo the parser's reading of "elected Ann Lee chairman" as one noun phrase."""
+    nouns = frame.objects or frame.complements
+    if frame.passive:
+        frame.objects, frame.complements = [], nouns
+    elif tokens.tags[nouns[0]] == "NN" or _is_office(tokens, nouns[0]):
+        name = frame.verb
+        while name + 1 < nouns[0] and tokens.words[name + 1][0].isupper():
+            name += 1
+        while name > frame.verb + 1 and tokens.lower[name] in _RANKS:
+            name -= 1
+        if name > frame.verb and tokens.tags[name + 1] != "POS":
+            frame.objects, frame.complements = [name], nouns
+
+
+def _is_office(tokens: Tokens, noun: int) -> bool:
+    """Whether a capitalised word is a post, "Chairman", and not a surname."""
+    classes = hypernyms(tokens.lower[noun], "n")
+    return "leader.n.01" in classes or "official.n.01" in classes

@@ -1,0 +1,55 @@
+"""Subject, verb and object of every clause, with passives turned round."""
+
+from itertools import product
+from typing import NamedTuple
+
+from spacy_wrapup.lang.en.arguments import Frame
+from spacy_wrapup.lang.en.frames import frames
+from spacy_wrapup.text.tokens import Tokens, once
+
+# Past this many pairs, only those with the first subject or the first object are given.
+MOST_PAIRS = 400
+
+
+class Clause(NamedTuple):
+    subject: int | None
+    verb: int
+    object: int | None
+    # The verb's lemma, with its particle after a space.
+    predicate: str
+    negated: bool
+    passive: bool
+    # (preposition, noun) pairs. An indirect object comes under "to".
+    prepositions: tuple[tuple[str, int], ...]
+    # "chairman" in "elected her chairman"
+    complement: int | None = None
+
+
+@once
+def clauses(tokens: Tokens) -> list[Clause]:
+    """One item for each verb, subject and object, in the order of the verbs."""
+    found = []
+    for frame in frames(tokens).values():
+        if frame.is_auxiliary:
+            continue
+        subjects, objects, recipients = _roles(frame)
+        prepositions = (*frame.prepositions, *(("to", word) for word in recipients))
+        complement = frame.complements[0] if frame.complements else None
+        rest = frame.predicate, frame.negated, frame.passive, prepositions, complement
+        for subject, object_ in _pairs(subjects or [None], objects or [None]):
+            found.append(Clause(subject, frame.verb, object_, *rest))
+    return found
+
+
+def _roles(frame: Frame) -> tuple[list, list, list]:
+    if not frame.passive:
+        return frame.subjects, frame.objects, frame.recipients
+    if frame.objects:  # "She was sent a letter"
+        return frame.agents, frame.objects, frame.subjects
+    return frame.agents, frame.subjects, frame.recipients
+
+
+def _pairs(subjects: list, objects: list) -> list[tuple[int | None, int | None]]:
+    if len(subjects) * len(objects) <= MOST_PAIRS:
+        return list(product(subjects, objects))
+    return [*product(subjects[:1], objects), *product(subjects[1:], objects[:1])]

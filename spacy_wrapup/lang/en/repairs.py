@@ -1,0 +1,139 @@
+"""Clauses that the parser lost by reading a verb as a noun or as a participle."""
+
+from spacy_wrapup.lang.en.arguments import Frame, own_frame
+from spacy_wrapup.lang.en.phrases import conjuncts
+from spacy_wrapup.lang.en.wordnet import hypernyms
+from spacy_wrapup.text.tokens import Tokens
+
+_IN_NOUN_PHRASE = ("DET", "ADJ", "NUM", "NOUN", "PROPN")
+_LONGEST_PHRASE = 8
+
+
+def repair(tokens: Tokens, found: dict[int, Frame]) -> dict[int, Frame]:
+    """New frames, and better ones for some of the verbs found."""
+    repaired: dict[int, Frame] = {}
+    for word, dep in enumerate(tokens.deps):
+        if dep == "cc":
+            repaired |= _verb_series(tokens, word, found)
+        elif dep == "ROOT" and word not in found:
+            repaired |= _main_verb(tokens, word, found) or _verb_inside_phrase(tokens, word)
+        elif dep == "acomp" and tokens.lemmas[tokens.heads[word]] == "be":
+            repaired |= _passive_as_adjective(tokens, word, found)
+        elif dep == "dobj" and tokens.heads[word] not in found:
+            # Only a verb has an object.
+            verb = tokens.heads[word]
+            if verb < word and verb not in repaired and _may_be_verb(tokens, verb):
+                repaired[verb] = own_frame(tokens, verb)
+    return repaired
+
+
+def _passive_as_adjective(tokens: Tokens, word: int, found: dict[int, Frame]) -> dict[int, Frame]:
+    """In "The mine was closed" the clause is that of "close", and "be" has none of its own."""
+    form, copula = tokens.lower[word], found.get(tokens.heads[word])
+    stems = [form[:-1], form[:-2]] if form.endswith("ed") else []
+    lemma = next((stem for stem in stems if hypernyms(stem, "v")), None)
+    # "very pleased" is an adjective after all.
+    if lemma is None or copula is None or tokens.deps[word - 1] == "advmod":
+        return {}
+    if not copula.subjects or tokens.deps[copula.verb] not in ("ROOT", "ccomp"):
+        return {}
+    frame = own_frame(tokens, word)
+    frame.predicate, frame.passive, frame.negated = lemma, True, copula.negated
+    frame.subjects = copula.subjects
+    frame.prepositions += copula.prepositions
+    copula.is_auxiliary = True
+    return {word: frame}
+
+
+def _may_be_verb(tokens: Tokens, word: int) -> bool:
+    return tokens.pos[word] in ("NOUN", "PROPN", "ADJ") and bool(
+        hypernyms(tokens.lemmas[word], "v")
+    )
+
+
+def _ends_in_s(tokens: Tokens, word: int) -> bool:
+    return tokens.tags[word] == "VBZ" or (tokens.tags[word] == "NNS" and _may_be_verb(tokens, word))
+
+
+def _verb_series(tokens: Tokens, joiner: int, found: dict[int, Frame]) -> dict[int, Frame]:
+    """As in "Ferrox mines and refines copper", where verbs were taken for plurals."""
+    start, stop = tokens.sentence_round(joiner)
+    if not (start + 2 <= joiner < stop - 2 and joiner - start <= 2 * _LONGEST_PHRASE):
+        return {}
+    if not _ends_in_s(tokens, joiner + 1):
+        return {}
+    series = [joiner + 1, joiner - 1 - (tokens.words[joiner - 1] == ",")]
+    while series[-1] - 2 > start and tokens.words[series[-1] - 1] == ",":
+        series.append(series[-1] - 2)
+    subject = series[-1] - 1
+    if subject < start or not all(_ends_in_s(tokens, word) for word in series):
+        return {}
+    verbs = [word for word in series if word in found]
+    is_name = tokens.words[subject][0].isupper() and tokens.pos[subject] in _IN_NOUN_PHRASE[1:]
+    if (
+        len(verbs) == len(series)
+        or not (is_name or tokens.deps[subject] == "nsubj")
+        or any(word in found for word in range(start, subject))
+        or (not verbs and tokens.pos[_root(tokens, joiner)] in ("VERB", "AUX"))
+    ):
+        return {}
+    objects = _objects_after(tokens, joiner + 1, stop)
+    return {
+        verb: Frame(verb, tokens.lemmas[verb], subjects=[subject], objects=objects)
+        for verb in series
+        if objects
+    }
+
+
+def _objects_after(tokens: Tokens, verb: int, stop: int) -> list[int]:
+    last = verb
+    while last + 1 < min(stop, verb + _LONGEST_PHRASE) and tokens.pos[last + 1] in _IN_NOUN_PHRASE:
+        last += 1
+    return conjuncts(tokens, last) if last > verb else []
+
+
+def _verb_inside_phrase(tokens: Tokens, root: int) -> dict[int, Frame]:
+    """As in "Kelmora exports wheat", where the whole sentence was taken for one noun phrase."""
+    start, stop = tokens.sentence_round(root)
+    for verb in range(start + 1, min(root, start + 2 * _LONGEST_PHRASE)):
+        subject = verb - 1
+        is_past = tokens.tags[verb] in ("VBD", "VBN") and tokens.pos[subject] in ("NOUN", "PROPN")
+        is_present = tokens.pos[subject] == "PROPN" and _ends_in_s(tokens, verb)
+        objects = _objects_after(tokens, verb, stop)
+        if tokens.pos[verb] == "CCONJ" and _ends_in_s(tokens, subject):
+            break  # a series of verbs
+        if (is_past or is_present) and objects and tokens.words[verb].islower():
+            while tokens.deps[subject] == "conj":
+                subject = tokens.heads[subject]
+            subjects = [noun for noun in conjuncts(tokens, subject) if noun < verb]
+            return {verb: Frame(verb, tokens.lemmas[verb], subjects=subjects, objects=objects)}
+    return {}
+
+
+def _root(tokens: Tokens, word: int) -> int:
+    while tokens.heads[word] != word:
+        word = tokens.heads[word]
+    return word
+
+
+def _main_verb(tokens: Tokens, root: int, found: dict[int, Frame]) -> dict[int, Frame]:
+    """In "A truck carrying fuel overturned." a participle must be the main verb."""
+    start, stop = tokens.sentence_round(root)
+    # Without its article and full stop this may be a headline: "Mayor killed in raid".
+    if tokens.pos[root] not in ("NOUN", "PROPN") or tokens.deps[start] != "det":
+        return {}
+    if tokens.words[stop - 1] != ".":
+        return {}
+    for verb in reversed(range(root + 1, stop)):
+        is_past = verb in found and tokens.tags[verb] in ("VBN", "VBD")
+        takes_object = any(tokens.deps[child] == "dobj" for child in tokens.children[verb])
+        if (is_past and tokens.deps[verb] == "acl") or (verb not in found and takes_object):
+            frame = own_frame(tokens, verb)
+            if frame.subjects or frame.passive:
+                continue
+            frame.subjects = conjuncts(tokens, root)
+            above = found.get(tokens.heads[verb])
+            if above and verb in above.objects:
+                above.objects = []
+            return {verb: frame}
+    return {}

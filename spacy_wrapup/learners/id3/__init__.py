@@ -1,0 +1,1 @@
+"""The learner of Soderland and Lehnert (1994)."""

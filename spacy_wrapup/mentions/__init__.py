@@ -1,0 +1,1 @@
+"""Concept nodes: the mentions that may fill a slot."""

@@ -1,0 +1,90 @@
+"""What every kind of slot can do."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, ClassVar, NamedTuple, Self
+
+from spacy_wrapup.model.folding import fold
+from spacy_wrapup.model.locating import Locator
+from spacy_wrapup.model.records import Document, Place, Value
+
+FLAGS = ("many", "required", "must_match")
+# Enough values to tell a column's kind, and few enough to look up in their texts at once.
+_SAMPLE = 300
+
+
+class UnfitValue(ValueError):
+    """A value that its slot cannot hold. The reader adds the file and the place."""
+
+
+class Column(NamedTuple):
+    """All that some keys hold under one name, before there is a schema."""
+
+    record: str
+    name: str
+    many: bool
+    values: Sequence[tuple[Document, Value]]
+    # The types of the records that its values name, if every one names a record.
+    targets: tuple[str, ...] = ()
+
+    @property
+    def sample(self) -> Sequence[tuple[Document, Value]]:
+        return self.values[:: len(self.values) // _SAMPLE + 1]
+
+
+@dataclass(frozen=True)
+class Slot:
+    kind: ClassVar[str]
+    # One of these says what fills it: words of the text, a member of a class, or another record.
+    is_open: ClassVar[bool] = False
+    is_closed: ClassVar[bool] = False
+    is_pointer: ClassVar[bool] = False
+    has_normal_form: ClassVar[bool] = False
+
+    record: str
+    name: str
+    many: bool = False
+    required: bool = False
+    must_match: bool = False
+    # Each member of a closed class, with its keywords.
+    values: dict[str, tuple[str, ...]] = field(default_factory=dict, hash=False)
+    # The record types that a pointer leads to.
+    to: tuple[str, ...] = ()
+
+    @cached_property
+    def label(self) -> str:
+        return f"{self.record}.{self.name}"
+
+    @classmethod
+    def guess(cls, column: Column) -> Self | None:
+        """The slot for this column, if it looks like one of this kind."""
+        raise NotImplementedError
+
+    def normal(self, words: str, date: str | None = None) -> str | None:
+        """The standard form of the words, if they have one. `date` is the document's."""
+        return None
+
+    def stated(self, words: str, date: str | None = None) -> frozenset[str]:
+        """The forms of words that were found or predicted. They are right if one is `accepted`."""
+        return frozenset((fold(words),))
+
+    def accepted(self, value: Value, date: str | None = None) -> frozenset[str]:
+        """The forms that a key's value accepts, with those of its alternatives."""
+        return frozenset(map(fold, value.wordings))
+
+    def places(self, locator: Locator, value: Value) -> list[Place]:
+        """Where the text states a key's value."""
+        return []
+
+    def checked(self, value: Value, text: str, date: str | None) -> Value:
+        """A value from a user's file as this slot holds it, or else `UnfitValue`."""
+        return value
+
+    def to_dict(self) -> str | dict[str, Any]:
+        """The slot as a schema file has it, in its shortest form."""
+        flags = {flag: True for flag in FLAGS if getattr(self, flag)}
+        return self.kind if self.is_open and not flags else self._settings() | flags
+
+    def _settings(self) -> dict[str, Any]:
+        return {"kind": self.kind}

@@ -1,0 +1,57 @@
+"""A member of a closed class. The text may signal it in any words, or in none."""
+
+from collections import Counter, defaultdict
+from dataclasses import replace
+from typing import Any, Self
+
+from spacy_wrapup.model.locating import Locator
+from spacy_wrapup.model.names import choices, find_name, loose
+from spacy_wrapup.model.records import Value
+from spacy_wrapup.model.slots.base import Column, Slot, UnfitValue
+
+# A column is a class if it has no more members than this, each used twice on average.
+_MOST_MEMBERS = 25
+# Words that the texts nearly always state are better left open, unless they are very few.
+_NEARLY_ALWAYS, _VERY_FEW = 0.9, 6
+# A member's own name is a keyword if this share of its texts have it.
+_TELLING = 1 / 3
+
+
+class ClosedSlot(Slot):
+    kind = "closed"
+    is_closed = True
+
+    @classmethod
+    def guess(cls, column: Column) -> Self | None:
+        spellings: dict[str, Counter[str]] = defaultdict(Counter)
+        for words in (words for _, value in column.values for words in value.wordings):
+            spellings[loose(words)][words.strip()] += 1
+        if not 0 < len(spellings) <= min(_MOST_MEMBERS, len(column.values) / 2):
+            return None
+        texts = [(Locator(d.text), value) for d, value in column.sample if d.text]
+        stated = sum(bool(locator.wordings(value.wordings)) for locator, value in texts)
+        are_few = len(spellings) <= min(_VERY_FEW, len(column.values) / 5)
+        if stated >= _NEARLY_ALWAYS * len(texts) and not are_few:
+            return None
+        members: dict[str, tuple[str, ...]] = {}
+        for name, counts in spellings.items():
+            [(member, _)] = counts.most_common(1)
+            found = [bool(text.keyword(member)) for text, v in texts if loose(v.value) == name]
+            members[member] = (member,) if found and sum(found) >= _TELLING * len(found) else ()
+        return cls(column.record, column.name, column.many, values=members)
+
+    def checked(self, value: Value, text: str, date: str | None) -> Value:
+        first, *others = map(self._member, value.wordings)
+        return replace(value, value=first, alternatives=tuple(others))
+
+    def _member(self, words: str) -> str:
+        if member := find_name(words, self.values):
+            return member
+        raise UnfitValue(
+            f"{words!r} is not a value of {self.label}. {choices(words, self.values)} "
+            "If it is a new one, add it to the schema."
+        )
+
+    def _settings(self) -> dict[str, Any]:
+        keywords = {value: list(words) for value, words in self.values.items()}
+        return {"values": keywords if any(keywords.values()) else list(keywords)}

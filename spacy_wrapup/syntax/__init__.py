@@ -1,1 +1,0 @@
-"""Sentence analysis: letter case, clauses and extraction patterns."""

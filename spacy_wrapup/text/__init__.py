@@ -1,0 +1,1 @@
+"""Cleaning, layout and words of a text, with no word of any language."""

@@ -1,0 +1,100 @@
+"""Tell the line breaks that end a sentence from those that only wrap one."""
+
+import re
+from itertools import pairwise
+
+from spacy_wrapup.lang.en.words import LINKING_WORDS, SENTENCE_OPENERS
+
+_BULLET = re.compile(r"\s*(?:[-*+–•‣◦▪·]|#{1,6}|\(?\d{1,2}[.)]|\(?[a-z]\))\s")
+_FIELD = re.compile(r"\s*[A-Z][\w-]*(?: [\w-]+){0,2} ?:\s+\S")
+_FINISHED = re.compile(r"[.!?:][\"'”’)\]]*$")
+# Nobody wraps lines at more columns than this.
+_WIDEST_WRAP = 120
+
+
+def passages(text: str) -> list[tuple[int, int]]:
+    """The stretches that no sentence runs out of: paragraphs, headlines, fields, list items.
+
+    Lines end with a line feed here; a carriage return counts as a space.
+    """
+    if "\n" not in text:
+        return [(0, len(text))]
+    lines = text.split("\n")
+    width = max(len(line.rstrip()) for line in lines)
+    mixed = not (text.isupper() or text.islower())
+    found: list[tuple[int, int]] = []
+    start, block = 0, []
+    for line in [*lines, ""]:
+        if line.strip():
+            block.append((start, line.rstrip()))
+        elif block:
+            breaks = [True, *_breaks([line for _, line in block], width, mixed)]
+            for (offset, content), is_new in zip(block, breaks, strict=True):
+                begin = offset if is_new else found.pop()[0]
+                found.append((begin, offset + len(content)))
+            block = []
+        start += len(line) + 1
+    return found
+
+
+def is_finished(line: str) -> bool:
+    return bool(_FINISHED.search(line[-6:]))
+
+
+def is_title(line: str) -> bool:
+    """Whether Each Word Has a Capital, as in a headline."""
+    content = [word for word in line.split() if word[0].isalpha() and word not in LINKING_WORDS]
+    return len(content) >= 3 and not line.endswith(".") and not any(map(str.islower, content))
+
+
+def is_field(line: str) -> bool:
+    return bool(_FIELD.match(line))
+
+
+def _breaks(lines: list[str], width: int, mixed: bool) -> list[bool]:
+    """For each line of a block but the first, whether it begins something new."""
+    pairs = list(pairwise(lines))
+    runs_on = [_runs_on(line, following, mixed) for line, following in pairs]
+    finished = [is_finished(line) for line in lines]
+    fields = [is_field(line) for line in lines]
+    bullets = [bool(_BULLET.match(line)) for line in lines]
+    is_list = sum(bullets) >= 2
+    wrapped = 3 * sum(runs_on) >= len(pairs)
+    line_per_sentence = len(pairs) >= 2 and 3 * sum(finished[:-1]) >= 2 * len(pairs)
+    line_per_sentence |= len(pairs) == 2 and all(finished[1:]) and not any(runs_on)
+    line_per_item = not wrapped and (
+        width > _WIDEST_WRAP or line_per_sentence or (len(pairs) >= 2 and not any(finished))
+    )
+    breaks = []
+    for n, (line, following) in enumerate(pairs):
+        first = following.split(None, 1)[0]
+        # Wrapping would have left room for the next word on this line.
+        short = len(line) + len(first) < 0.8 * width
+        indented = following[0].isspace() and not line[0].isspace()
+        is_item = bullets[n + 1] and (is_list or finished[n] or first in "•‣◦▪")
+        is_header = fields[n + 1] and (fields[n] or finished[n] or any(fields[n + 2 : n + 3]))
+        if is_item or is_header or (finished[n] and line_per_sentence):
+            breaks.append(True)
+        elif runs_on[n]:
+            breaks.append(False)
+        elif finished[n]:
+            breaks.append(short or indented or len(line) > _WIDEST_WRAP)
+        elif fields[n] and n and fields[n - 1]:
+            breaks.append(not indented)
+        elif mixed and line.isupper() and not following.isupper() and (n == 0 or breaks[-1]):
+            breaks.append(" " in line.strip() or short)
+        elif line_per_item:
+            breaks.append(short or mixed)
+        else:
+            opens = first.istitle() and first.lower() in SENTENCE_OPENERS
+            heading = n == 0 and mixed and (fields[0] or is_title(line))
+            breaks.append((opens and short) or (heading and (opens or first in line.split())))
+    return breaks
+
+
+def _runs_on(line: str, following: str, mixed: bool) -> bool:
+    """Whether the words themselves show that the sentence goes on."""
+    last = line.rsplit(None, 1)[-1]
+    if last.endswith((",", "-", "&")) or (last if mixed else last.lower()) in LINKING_WORDS:
+        return True
+    return mixed and following.lstrip()[0].islower()

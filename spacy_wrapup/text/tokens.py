@@ -1,0 +1,149 @@
+"""A parsed Doc as plain lists: several times quicker to walk than Token objects."""
+
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from collections.abc import Callable, Mapping
+from enum import IntEnum
+from functools import cached_property, lru_cache, wraps
+from itertools import pairwise
+from typing import Any, TypeVar
+
+import numpy as np
+from spacy.tokens import Doc
+
+from spacy_wrapup.lang import grammar
+from spacy_wrapup.model.stored import RESTORED_TEXT
+
+_ATTRIBUTES: list[int | str] = [
+    *("IS_SPACE", "IDX", "LENGTH", "HEAD", "SENT_START", "ENT_IOB"),
+    *("LEMMA", "POS", "TAG", "DEP", "ENT_TYPE"),
+]
+_ENTITY_BEGINS = 3
+_LONGEST_GAP, _NARROWEST_WRAP = 200, 55
+_Result = TypeVar("_Result")
+
+
+class Gap(IntEnum):
+    """The white space before a word."""
+
+    NONE = 0
+    SPACE = 1
+    WIDE = 2
+    LINE = 3
+    INDENTED_LINE = 4
+    PARAGRAPH = 5
+    INDENTED_PARAGRAPH = 6
+
+
+@lru_cache(maxsize=1024)
+def _gap(space: str) -> Gap:
+    *ended, last = (space + ".").splitlines()
+    if not ended:
+        return Gap.WIDE if "\t" in space else Gap(min(len(space), Gap.WIDE))
+    return Gap((Gap.LINE if len(ended) == 1 else Gap.PARAGRAPH) + (last != "."))
+
+
+class Tokens:
+    """The words of a Doc, without its white space tokens. Every list has an item a word."""
+
+    def __init__(self, doc: Doc) -> None:
+        array = doc.to_array(_ATTRIBUTES).reshape(-1, len(_ATTRIBUTES))
+        self.grammar = grammar(doc.lang_ or "en")
+        self.text: str = doc.text
+        self.derived: dict[str, Any] = {}
+        # Control characters are no white space to spaCy, but cleaning tags them as such.
+        is_word = (array[:, 0] == 0) & (array[:, 8] != doc.vocab.strings["_SP"])
+        positions = np.flatnonzero(is_word)
+        signed = array.astype(np.int64)
+        _, starts, lengths, head_steps, _, iob = signed[positions, :6].T
+        restored = doc.user_data.get(RESTORED_TEXT, self.text)
+
+        self.doc_index: list[int] = positions.tolist()
+        self.starts: list[int] = starts.tolist()
+        self.ends: list[int] = (starts + lengths).tolist()
+        # With letter case restored. The user's own spelling is in `text`.
+        self.words: list[str] = [restored[a:b] for a, b in zip(self.starts, self.ends, strict=True)]
+        self.lower = [word.lower() for word in self.words]
+        lemmas, self.pos, self.tags, self.deps, self.ent_types = (
+            _strings(doc, column) for column in array[positions, 6:].T
+        )
+        self.lemmas = [a.lower() or b for a, b in zip(lemmas, self.lower, strict=True)]
+        self.ent_begins: list[bool] = (iob == _ENTITY_BEGINS).tolist()
+
+        # A word that hangs on white space becomes its own head.
+        heads = positions + head_steps
+        word_index = np.cumsum(is_word) - 1
+        self.heads: list[int] = np.where(
+            is_word[heads], word_index[heads], word_index[positions]
+        ).tolist()
+        _, firsts, sentences = np.unique(
+            np.cumsum(signed[:, 4] == 1)[positions], return_index=True, return_inverse=True
+        )
+        self.sentences: list[int] = sentences.tolist()
+        # Sentence n holds the words from sentence_bounds[n] up to sentence_bounds[n + 1].
+        self.sentence_bounds: list[int] = [*firsts.tolist(), len(positions)]
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+    @cached_property
+    def children(self) -> list[tuple[int, ...]]:
+        found = defaultdict(list)
+        for word, head in enumerate(self.heads):
+            if head != word:
+                found[head].append(word)
+        return by_word(found, len(self))
+
+    @cached_property
+    def gaps(self) -> list[Gap]:
+        """The gap before each word, and after the last. A line that only wraps leaves a space."""
+        text, starts, ends = self.text, self.starts, self.ends
+        inner = [_gap(text[a:b][:_LONGEST_GAP]) for a, b in zip(ends, starts[1:], strict=False)]
+        gaps = [Gap.PARAGRAPH, *inner, Gap.PARAGRAPH][: len(self) + 1]
+        line_starts = [word for word, gap in enumerate(gaps[:-1]) if gap >= Gap.LINE]
+        for above, word in pairwise(line_starts):
+            is_full = ends[word] - starts[above] > _NARROWEST_WRAP
+            if is_full and self.sentences[word] == self.sentences[word - 1]:
+                gaps[word] = Gap.SPACE
+        return gaps
+
+    def sentence_round(self, word: int) -> tuple[int, int]:
+        """Where this word's sentence starts and stops."""
+        sentence = self.sentences[word]
+        return self.sentence_bounds[sentence], self.sentence_bounds[sentence + 1]
+
+    def at(self, offset: int) -> int:
+        """The word that holds this character, or else the one before it."""
+        return max(bisect_right(self.starts, offset) - 1, 0)
+
+    def covering(self, start: int, end: int) -> range:
+        """The words that overlap these characters."""
+        return range(bisect_right(self.ends, start), bisect_left(self.starts, end))
+
+
+def by_word(found: Mapping[int, list[_Result]], count: int) -> list[tuple[_Result, ...]]:
+    """A tuple for each word: a list each would keep the garbage collector busy."""
+    table: list[tuple[_Result, ...]] = [()] * count
+    for word, items in found.items():
+        table[word] = tuple(items)
+    return table
+
+
+def once(function: Callable[[Tokens], _Result]) -> Callable[[Tokens], _Result]:
+    """Compute a function of the words only the first time that it is asked for."""
+    key = f"{function.__module__}.{function.__name__}"
+
+    @wraps(function)
+    def remembered(tokens: Tokens) -> _Result:
+        if key not in tokens.derived:
+            tokens.derived[key] = function(tokens)
+        return tokens.derived[key]
+
+    return remembered
+
+
+def _strings(doc: Doc, hashes: np.ndarray) -> list[str]:
+    keys = hashes.tolist()
+    strings = doc.vocab.strings
+    names = {key: strings[key] for key in set(keys)}
+    return [names[key] for key in keys]

@@ -1,0 +1,1 @@
+"""Answer keys, aligned to their texts."""
