@@ -50,6 +50,8 @@ class Tokens:
         array = doc.to_array(_ATTRIBUTES).reshape(-1, len(_ATTRIBUTES))
         self.grammar = grammar(doc.lang_ or "en")
         self.text: str = doc.text
+        # As long as the text, and the one to search for words in.
+        self.readable = self.text
         self.derived: dict[str, Any] = {}
         # Control characters are no white space to spaCy, but cleaning tags them as such.
         is_word = (array[:, 0] == 0) & (array[:, 8] != doc.vocab.strings["_SP"])
