@@ -10,7 +10,7 @@ from spacy_wrapup.cli.options import (
     Cache,
     Code,
     Overwrite,
-    Reading,
+    ReadingChoices,
     cache_for,
     notify,
     text_options,
@@ -49,7 +49,7 @@ def bootstrap(
     scheduler: Annotated[str | None, typer.Option(help="Parse on this Dask cluster.")] = None,
     overwrite: Overwrite = False,
     *,
-    reading: Reading,
+    reading: ReadingChoices,
 ) -> None:
     """Learn extraction patterns from a few seeds and unlabelled text."""
     from spacy_wrapup.components.loading import load_pipeline

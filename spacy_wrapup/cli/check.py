@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from spacy_wrapup.cli.options import Reading, reading_options
+from spacy_wrapup.cli.options import ReadingChoices, reading_options
 from spacy_wrapup.model.names import some
 
 if TYPE_CHECKING:
@@ -18,7 +18,7 @@ _SHOWN = 20
 def check(
     schema: Annotated[Path, typer.Option(help="The schema, in YAML.")],
     train: Annotated[list[Path], typer.Option(help="The answer keys. Can be repeated.")],
-    reading: Reading,
+    reading: ReadingChoices,
     dev: Annotated[Path | None, typer.Option(help="Keys that are kept apart for tuning.")] = None,
     test: Annotated[Path | None, typer.Option(help="Keys that are kept apart for scoring.")] = None,
     show_all: Annotated[

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from spacy_wrapup.cli.options import Output, Overwrite, Reading, notify, reading_options
+from spacy_wrapup.cli.options import Output, Overwrite, ReadingChoices, notify, reading_options
 from spacy_wrapup.errors import WrapupError
 
 
@@ -14,7 +14,7 @@ def convert(
     inputs: Annotated[
         list[Path], typer.Argument(help="Files or folders, or - for standard input.")
     ],
-    reading: Reading,
+    reading: ReadingChoices,
     output: Output = Path("-"),
     schema: Annotated[
         Path | None, typer.Option(help="Checks the records. Keys in tables need it.")

@@ -12,7 +12,7 @@ import typer
 from spacy_wrapup.cli.options import (
     Code,
     Model,
-    Reading,
+    ReadingChoices,
     Threshold,
     text_options,
 )
@@ -25,7 +25,7 @@ from spacy_wrapup.model.records import Document
 def explain(
     model: Model,
     texts: Annotated[Path, typer.Argument(help="A file, a folder, or - for standard input.")],
-    reading: Reading,
+    reading: ReadingChoices,
     id: Annotated[
         str | None, typer.Option("--id", help="The document, where there are several.")
     ] = None,

@@ -10,7 +10,7 @@ from spacy_wrapup.cli.options import (
     Model,
     Output,
     Overwrite,
-    Reading,
+    ReadingChoices,
     Threshold,
     notify,
     text_options,
@@ -25,7 +25,7 @@ def extract(
         list[str],
         typer.Argument(help="Files, folders, URLs of JSON Lines shards, or - for standard input."),
     ],
-    reading: Reading,
+    reading: ReadingChoices,
     output: Output = Path("-"),
     threshold: Threshold = None,
     first_pass: Annotated[

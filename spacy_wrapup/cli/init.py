@@ -5,14 +5,14 @@ from typing import Annotated
 
 import typer
 
-from spacy_wrapup.cli.options import Overwrite, Reading, reading_options
+from spacy_wrapup.cli.options import Overwrite, ReadingChoices, reading_options
 from spacy_wrapup.errors import WrapupError
 
 
 @reading_options
 def init(
     keys: Annotated[Path, typer.Argument(help="The records that you have written down.")],
-    reading: Reading,
+    reading: ReadingChoices,
     output: Annotated[
         Path, typer.Option("--output", "-o", help="The folder for schema.yml and project.yml.")
     ] = Path(),

@@ -1,7 +1,7 @@
 """The options that commands share, above all those for reading documents.
 
 @reading_options
-def train(schema: Path, train: Path, reading: Reading) -> None:
+def train(schema: Path, train: Path, reading: ReadingChoices) -> None:
     [documents] = reading.keys([train], read_schema(schema))
 """
 
@@ -79,7 +79,7 @@ def notify(message: str) -> None:
     print(f"wrapup: {message}", file=sys.stderr)
 
 
-class Reading:
+class ReadingChoices:
     """The user's choices, with the two ways of reading that take them."""
 
     def __init__(self, **given: Any) -> None:
@@ -128,7 +128,7 @@ def text_options(command: Callable[..., None]) -> Callable[..., None]:
 def _with_options(command: Callable[..., None], options: dict[str, _Option]) -> Callable[..., None]:
     @functools.wraps(command)
     def run(**arguments: Any) -> None:
-        reading = Reading(**{name: arguments.pop(name) for name in options})
+        reading = ReadingChoices(**{name: arguments.pop(name) for name in options})
         command(**arguments, reading=reading)
 
     keyword = inspect.Parameter.KEYWORD_ONLY

@@ -8,7 +8,7 @@ import typer
 from spacy_wrapup.cli.options import (
     Code,
     Overwrite,
-    Reading,
+    ReadingChoices,
     Threshold,
     notify,
     reading_options,
@@ -19,7 +19,7 @@ from spacy_wrapup.errors import WrapupError
 @reading_options
 def report(
     records: Annotated[Path, typer.Argument(help="The output of `wrapup extract`, or any keys.")],
-    reading: Reading,
+    reading: ReadingChoices,
     output: Annotated[Path, typer.Option("--output", "-o", help="The HTML file.")] = Path(
         "report.html"
     ),
@@ -50,7 +50,7 @@ def report(
     if definition is None:
         raise WrapupError("Give the schema with --schema, or a pipeline that has it with --model.")
     # With keys, the reading options describe them: our output names its columns in the usual way.
-    answers = Reading(encoding=reading.options.get("encoding")) if gold else reading
+    answers = ReadingChoices(encoding=reading.options.get("encoding")) if gold else reading
     page = Report(definition, records.name, nlp, threshold, reasons, megabytes, notify).page(
         answers.documents(records, definition),
         reading.documents(gold, definition) if gold else None,

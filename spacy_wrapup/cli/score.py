@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
-from spacy_wrapup.cli.options import Reading, notify, reading_options
+from spacy_wrapup.cli.options import ReadingChoices, notify, reading_options
 
 if TYPE_CHECKING:
     from spacy_wrapup.scoring.causes import Error
@@ -19,7 +19,7 @@ def score(
     predicted: Annotated[Path, typer.Argument(help="The records to score.")],
     gold: Annotated[Path, typer.Argument(help="The answer keys.")],
     schema: Annotated[Path, typer.Option(help="The schema, in YAML.")],
-    reading: Reading,
+    reading: ReadingChoices,
     metric: Annotated[
         Literal["strict", "ceaf-ree"], typer.Option(help="ceaf-ree is for published MUC-4 scores.")
     ] = "strict",
@@ -44,7 +44,7 @@ def score(
     keys = list(reading.documents(gold, definition))
     paths = [predicted, against] if against else [predicted]
     # The other options describe the keys: our output names its columns in the usual way.
-    answers = Reading(encoding=reading.options.get("encoding"))
+    answers = ReadingChoices(encoding=reading.options.get("encoding"))
     scores, *other = (
         score_documents(
             definition,

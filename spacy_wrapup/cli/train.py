@@ -10,7 +10,7 @@ from spacy_wrapup.cli.options import (
     Cache,
     Code,
     Overwrite,
-    Reading,
+    ReadingChoices,
     cache_for,
     reading_options,
 )
@@ -35,7 +35,7 @@ def train(
     seed: Annotated[int | None, typer.Option(help="Decides the split into folds.")] = None,
     overwrite: Overwrite = False,
     *,
-    reading: Reading,
+    reading: ReadingChoices,
 ) -> None:
     """Train a pipeline from a schema and example records."""
     from spacy_wrapup.components.line import to_document

@@ -11,6 +11,14 @@ from pathlib import Path
 from spacy_wrapup.errors import WrapupError
 
 
+def check_new(path: str | Path, overwrite: bool) -> None:
+    """The one rule for every output: what exists, and is not empty, is replaced only if asked."""
+    path = Path(path)
+    is_taken = any(path.iterdir()) if path.is_dir() else path.is_file() and path.stat().st_size
+    if is_taken and not overwrite:
+        raise WrapupError(f"{path} exists. Choose another output, or replace it with --overwrite.")
+
+
 @contextmanager
 def replacing(path: str | Path) -> Iterator[Path]:
     """Give a path to write a file or a folder to. It takes the place of `path` only on success.

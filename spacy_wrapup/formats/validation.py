@@ -8,22 +8,22 @@ from typing import Any, NamedTuple, NoReturn
 from spacy_wrapup.errors import WrapupError
 from spacy_wrapup.model import limits
 from spacy_wrapup.model.names import choices, find_name
-from spacy_wrapup.model.records import Document, Record, Value
+from spacy_wrapup.model.records import Document, Place, Record, Value
 from spacy_wrapup.model.schema import Schema
 from spacy_wrapup.model.slots import DateSlot, Slot, UnfitValue
 
+# What a record or a value can be marked as.
 RECORD_MARKS = ("optional", "inferred", "negated", "hypothetical")
-_VALUE_MARKS = ("optional", "inferred")
 _DOCUMENT_FIELDS = frozenset({"id", "text", "date", "meta", "records", "reviewed"})
 _RECORD_FIELDS = frozenset({"id", "type", "slots", "confidence", *RECORD_MARKS})
 _VALUE_FIELDS = frozenset(
-    {"value", "alternatives", "normal", "start", "end", "confidence", *_VALUE_MARKS}
+    {"value", "alternatives", "normal", "start", "end", "evidence", "confidence", *RECORD_MARKS}
 )
 _ISO_DATE = re.compile(r"(\d{4})(?:-(\d\d)(?:-(\d\d)(?:[T ].+)?)?)?")
 _DOCUMENT_DATE = DateSlot("document", "date")
 
 
-class Line(NamedTuple):
+class RawDocument(NamedTuple):
     """A document in the shape of a line of JSON Lines, not yet checked."""
 
     data: Any
@@ -32,9 +32,12 @@ class Line(NamedTuple):
     rows: Sequence[str] = ()
 
 
-def parse_document(line: Line, schema: Schema | None) -> Document:
+Line = RawDocument
+
+
+def parse_document(raw: RawDocument, schema: Schema | None) -> Document:
     """Check a document, and its records against the schema if there is one."""
-    return _Parser(schema, line.place, line.rows).document(line.data)
+    return _Parser(schema, raw.place, raw.rows).document(raw.data)
 
 
 def check_length(characters: int, source: object) -> None:
@@ -203,10 +206,19 @@ class _Parser:
             self.offset(data.get("start"), field),
             self.offset(data.get("end"), field),
             self.confidence(data.get("confidence"), field),
-            self.flag(data.get("optional"), field),
-            self.flag(data.get("inferred"), field),
-            self.words(data.get("normal"), field) or None,
+            normal=self.words(data.get("normal"), field) or None,
+            evidence=self.evidence(data.get("evidence") or (), field),
+            **{mark: self.flag(data[mark], field) for mark in RECORD_MARKS if mark in data},
         )
+
+    def evidence(self, items: Any, field: str) -> tuple[Place, ...]:
+        """Passages outside the text are dropped, as a value's own offsets are."""
+        if not isinstance(items, list | tuple) or not all(
+            isinstance(item, Mapping) and item.keys() == {"start", "end"} for item in items
+        ):
+            self.refuse(field, 'expected `evidence` as in [{"start": 0, "end": 25}].')
+        places = [[self.offset(item[edge], field) for edge in ("start", "end")] for item in items]
+        return tuple((start or 0, end or 0) for start, end in places if self.is_inside(start, end))
 
     def is_inside(self, start: int | None, end: int | None) -> bool:
         if start is None or end is None:

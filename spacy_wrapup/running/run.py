@@ -29,7 +29,7 @@ _LINE_FIELDS = ("id", "text", "records", "date", "meta", "reviewed")
 
 
 @dataclass
-class Summary:
+class RunTotals:
     documents: int = 0
     records: int = 0
     skipped: int = 0
@@ -67,13 +67,13 @@ class Run:
     def error_file(self) -> Path | None:
         return None if str(self.output) == "-" else Path(f"{self.output}.errors.jsonl")
 
-    def execute(self) -> Summary:
+    def execute(self) -> RunTotals:
         check_sources(self.sources, [self.output, self.error_file] if self.error_file else [])
         check_output(self.output, self.overwrite)
         nlp = load_pipeline(self.model, code=self.code)
         extractor = Extractor(nlp, threshold=self.threshold, first_pass=self.first_pass)
         batches = in_batches(read_sources(self.sources, **self.reading), _length)
-        summary = Summary()
+        summary = RunTotals()
         if self.error_file is None:
             for outcome in self._work(extractor, batches, 0):
                 write_documents(self.output, _documents(outcome))
@@ -125,7 +125,7 @@ class Run:
             )
 
     def _write(
-        self, journal: Journal, extractor: Extractor, summary: Summary, errors: Path
+        self, journal: Journal, extractor: Extractor, summary: RunTotals, errors: Path
     ) -> None:
         if summary.failed:
             with replacing(errors) as temporary, temporary.open("wb") as file:
