@@ -1,39 +1,89 @@
-"""What a language brings. Each has a package of its code, with these two modules in it."""
+"""What a language brings. Each has a package of its code, with `notation` and `grammar` in it."""
 
 import re
+from collections.abc import Iterable, Mapping
+from functools import cache
 from importlib import import_module
-from typing import TYPE_CHECKING, Any, Protocol, cast
+from typing import TYPE_CHECKING, NamedTuple, Protocol, cast
 
 if TYPE_CHECKING:
+    from spacy_wrapup.lang.en.wordnet import Hierarchy
     from spacy_wrapup.text.tokens import Tokens
 
 
+class Clause(NamedTuple):
+    subject: int | None
+    verb: int
+    object: int | None
+    # The verb's lemma, with its particle after a space.
+    predicate: str
+    negated: bool
+    passive: bool
+    # (preposition, noun) pairs. An indirect object comes under "to".
+    prepositions: tuple[tuple[str, int], ...]
+    # "chairman" in "elected her chairman"
+    complement: int | None = None
+
+
+class ExtractionPattern(NamedTuple):
+    name: str
+    # The word that sets the pattern off.
+    trigger: int
+    # A pattern with two trigger words has a part for each. Any other is its own only part.
+    parts: tuple[str, ...]
+
+
 class Notation(Protocol):
-    """How values are written. It needs no parse and no spaCy."""
+    """How words and values are written. It needs no parse and no spaCy."""
 
     DATE: re.Pattern[str]
     NUMBER: re.Pattern[str]
+    # Sets of words, in lower case.
+    ARTICLES: frozenset[str]
+    COORDINATORS: frozenset[str]
+    LINKING_WORDS: frozenset[str]
+    SENTENCE_OPENERS: frozenset[str]
+    HEADLINE_FIELDS: frozenset[str]
 
     def normal_date(self, words: str, written: str | None = None) -> str | None: ...
-
     def normal_number(self, words: str) -> str | None: ...
+    def plurals(self, word: str) -> set[str]: ...
+    def is_word(self, word: str) -> bool: ...
+    def is_foreign(self, text: str) -> bool: ...
+    def restore_case(self, passage: str, known: Mapping[str, str]) -> str: ...
+    def acronyms_in(self, text: str) -> dict[str, str]: ...
+    def spellings_in(self, passages: Iterable[str]) -> dict[str, str]: ...
 
 
 class Grammar(Protocol):
     """What a parse means. Words are known by their place in `Tokens`."""
 
-    def phrase(self, tokens: "Tokens", head: int) -> range: ...
+    # The parser's dependency labels.
+    SUBJECTS: tuple[str, ...]
+    OBJECTS: tuple[str, ...]
+    MODIFIERS: tuple[str, ...]
+    LISTED: tuple[str, ...]
+    PREPOSITION: str
+    # "dates" or "places", by entity label.
+    CIRCUMSTANCES: Mapping[str, str]
 
-    def extraction_patterns(self, tokens: "Tokens") -> list[tuple[Any, ...]]: ...
-
+    def clauses(self, tokens: "Tokens") -> list[Clause]: ...
+    def extraction_patterns(self, tokens: "Tokens") -> list[tuple[ExtractionPattern, ...]]: ...
     def modality(self, tokens: "Tokens") -> tuple[list[bool], list[bool]]: ...
-
+    def phrase(self, tokens: "Tokens", head: int) -> range: ...
+    def phrase_head(self, tokens: "Tokens", word: int) -> int: ...
+    def wholes(self, tokens: "Tokens", head: int) -> list[int]: ...
+    def antecedents(self, tokens: "Tokens") -> dict[int, int]: ...
+    def name_for(self, tokens: "Tokens", noun: int) -> int: ...
+    def hierarchy(self, pos: str) -> "Hierarchy": ...
     def hypernyms(self, lemma: str, pos: str) -> tuple[str, ...]: ...
 
 
+@cache
 def notation(code: str = "en") -> Notation:
     return cast(Notation, import_module(f"{__name__}.{code}.notation"))
 
 
+@cache
 def grammar(code: str = "en") -> Grammar:
     return cast(Grammar, import_module(f"{__name__}.{code}.grammar"))

@@ -8,6 +8,8 @@ import unicodedata
 from collections.abc import Iterator
 from functools import lru_cache
 
+from spacy_wrapup.lang import notation
+
 QUOTATION_MARKS = "\"'`´‘’‚‛“”„‟«»‹›"
 _ACCENTS = "\u0300-\u036f"
 _SOFT_HYPHEN = "\u00ad"
@@ -23,7 +25,6 @@ _SPACE_AT_SIGN = re.compile(r" (?=\W)|(?<=\W) (?!(?<=\d [.,] )\d)")
 _MARKS = re.compile(f"[{_ACCENTS}{_SOFT_HYPHEN}]")
 # Unicode does not split these into a letter and its accent.
 _STROKES = str.maketrans("øłđħı", "oldhi")
-_ARTICLES = ("a", "an", "the")
 # After one of these, "A" is an initial or part of a name: A. Smith, A&P, A-10.
 _JOINERS = frozenset(".,&-/+'")
 
@@ -44,7 +45,7 @@ def folded_pieces(value: str) -> list[str]:
     found = [piece for piece, _, _ in pieces(value)]
     if len(found) > 1 and found[-1] in (".", ","):
         found.pop()
-    if len(found) > 1 and found[0] in _ARTICLES and found[1] not in _JOINERS:
+    if len(found) > 1 and found[0] in notation().ARTICLES and found[1] not in _JOINERS:
         del found[0]
     return found
 

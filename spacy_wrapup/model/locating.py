@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
+from spacy_wrapup.lang import notation
 from spacy_wrapup.model.folding import QUOTATION_MARKS, folded_pieces, pieces
 from spacy_wrapup.model.records import Place
 
@@ -38,11 +39,7 @@ class Locator:
         if not wanted:
             return []
         *before, last = wanted
-        endings = {last, last + "s"}
-        if last.endswith(("s", "x", "z", "ch", "sh", "o")):
-            endings.add(last + "es")
-        elif last.endswith("y"):
-            endings.add(last[:-1] + "ies")
+        endings = {last} | notation().plurals(last)
         return sorted(place for end in endings for place in self._occurrences([*before, end]))
 
     def _occurrences(self, wanted: list[str]) -> list[Place]:

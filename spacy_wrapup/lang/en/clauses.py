@@ -1,28 +1,14 @@
 """Subject, verb and object of every clause, with passives turned round."""
 
 from itertools import product
-from typing import NamedTuple
 
+from spacy_wrapup.lang import Clause
 from spacy_wrapup.lang.en.arguments import Frame
 from spacy_wrapup.lang.en.frames import frames
 from spacy_wrapup.text.tokens import Tokens, once
 
 # Past this many pairs, only those with the first subject or the first object are given.
 MOST_PAIRS = 400
-
-
-class Clause(NamedTuple):
-    subject: int | None
-    verb: int
-    object: int | None
-    # The verb's lemma, with its particle after a space.
-    predicate: str
-    negated: bool
-    passive: bool
-    # (preposition, noun) pairs. An indirect object comes under "to".
-    prepositions: tuple[tuple[str, int], ...]
-    # "chairman" in "elected her chairman"
-    complement: int | None = None
 
 
 @once

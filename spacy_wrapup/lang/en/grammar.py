@@ -1,8 +1,15 @@
+# ruff: noqa: F401
 """English as `lang.Grammar`."""
 
+from spacy_wrapup.lang.en.clauses import clauses
 from spacy_wrapup.lang.en.modality import modality
-from spacy_wrapup.lang.en.phrases import phrase
+from spacy_wrapup.lang.en.phrases import MODIFIERS, phrase, phrase_head, wholes
+from spacy_wrapup.lang.en.pronouns import antecedents, name_for
 from spacy_wrapup.lang.en.shapes import extraction_patterns
-from spacy_wrapup.lang.en.wordnet import hypernyms
+from spacy_wrapup.lang.en.wordnet import hierarchy, hypernyms
 
-__all__ = ["extraction_patterns", "hypernyms", "modality", "phrase"]
+SUBJECTS = ("nsubj", "nsubjpass")
+OBJECTS = ("dobj",)
+LISTED = ("conj", "appos")
+PREPOSITION = "prep"
+CIRCUMSTANCES = {"DATE": "dates", "TIME": "dates", "GPE": "places", "LOC": "places"}

@@ -1,6 +1,14 @@
+# ruff: noqa: F401
 """English as `lang.Notation`."""
 
+from spacy_wrapup.lang.en.case import acronyms_in, restore_case, spellings_in
 from spacy_wrapup.lang.en.dates import DATE, normal_date
 from spacy_wrapup.lang.en.numbers import NUMBER, normal_number
-
-__all__ = ["DATE", "NUMBER", "normal_date", "normal_number"]
+from spacy_wrapup.lang.en.vocabulary import is_foreign, is_word, plurals
+from spacy_wrapup.lang.en.words import (
+    ARTICLES,
+    COORDINATORS,
+    HEADLINE_FIELDS,
+    LINKING_WORDS,
+    SENTENCE_OPENERS,
+)

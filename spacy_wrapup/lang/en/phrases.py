@@ -3,11 +3,13 @@
 from spacy_wrapup.lang.en.words import ARTICLES, LEGAL_FORMS, words
 from spacy_wrapup.text.tokens import Tokens, once
 
+MODIFIERS = ("compound", "amod", "nmod", "nummod")
 RELATIVE_PRONOUNS = words("who whom which that")
 _OUTSIDE_PHRASE = words("det predet poss case preconj nsubj mark prep")
 _MARKS = frozenset("()[]{}<>,.;:-\"'“”‘’") | {"--"}
 _NEVER_FIRST = _MARKS | ARTICLES
-_LONGEST_SIDE = 20
+# Bounds on the work for one word, which no real phrase reaches.
+_LONGEST_SIDE, _DEEPEST_MODIFIER = 20, 4
 # Fewer names may be places with their regions: "Austin, Texas and Boston, Massachusetts".
 _SHORTEST_LIST = 5
 _QUANTITY_NOUNS = words(
@@ -44,6 +46,18 @@ def phrase(tokens: Tokens, head: int) -> range:
     while stop > head + 1 and (tokens.tags[stop - 1] == "POS" or tokens.lower[stop - 1] in _MARKS):
         stop -= 1
     return range(start, stop)
+
+
+def phrase_head(tokens: Tokens, word: int) -> int:
+    """The noun that a word modifies, or else the word: "laser" has the patterns of "laser unit"."""
+    top = word
+    for _ in range(_DEEPEST_MODIFIER):
+        if tokens.deps[top] not in (*MODIFIERS, "conj", "npadvmod"):
+            break
+        is_modifier, top = tokens.deps[top] != "conj", tokens.heads[top]
+        if is_modifier:
+            word = top
+    return word
 
 
 def _is_hyphen(tokens: Tokens, word: int) -> bool:

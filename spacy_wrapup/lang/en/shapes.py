@@ -1,8 +1,8 @@
 """AutoSlog's extraction patterns (Riloff 1993): the grammatical places that each noun fills."""
 
 from collections import defaultdict
-from typing import NamedTuple
 
+from spacy_wrapup.lang import ExtractionPattern
 from spacy_wrapup.lang.en.arguments import Frame
 from spacy_wrapup.lang.en.frames import frames
 from spacy_wrapup.lang.en.phrases import appositives, conjuncts, prepositional_objects, wholes
@@ -11,15 +11,6 @@ from spacy_wrapup.text.tokens import Tokens, by_word, once
 _AUXILIARIES = ("be", "become", "have", "remain")
 # Keeps a long chain of appositives from piling up patterns.
 _MOST_PASSED_ON = 20
-
-
-class ExtractionPattern(NamedTuple):
-    name: str
-    # The word that sets the pattern off.
-    trigger: int
-    # A pattern with two trigger words has a part for each. Any other is its own only part.
-    parts: tuple[str, ...]
-
 
 _Found = dict[int, list[ExtractionPattern]]
 

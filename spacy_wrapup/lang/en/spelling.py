@@ -32,7 +32,7 @@ def _table() -> dict[str, list[str]]:
 
 
 @cache
-def _known() -> dict[str, tuple[Kind, str]]:
+def known_spellings() -> dict[str, tuple[Kind, str]]:
     table = _table()
     known = {form.lower(): (kind, form) for kind in Kind for form in table[kind.name.lower()]}
     known |= {word: (Kind.PLAIN, word) for word in NAME_PARTICLES | _SMALL_ABBREVIATIONS | {"a"}}
@@ -55,7 +55,7 @@ def phrases() -> dict[tuple[str, str], list[list[str]]]:
 @lru_cache(maxsize=50_000)
 def usual_spelling(word: str) -> tuple[Kind, str]:
     """The kind and spelling of a lower-case word. An unknown word is a name."""
-    if known := _known().get(word):
+    if known := known_spellings().get(word):
         return known
     if word[0].isdigit() or word.endswith(("n't", "n’t")):
         return Kind.PLAIN, word

@@ -6,6 +6,10 @@ def words(text: str) -> frozenset[str]:
 
 
 ARTICLES = words("a an the")
+# A hyphen before one of these is left hanging: "two- or three-day".
+COORDINATORS = words("and or to")
+# The fields of a header that hold a headline.
+HEADLINE_FIELDS = words("subject title headline")
 # Words that stay small in a title, and that no sentence ends with.
 LINKING_WORDS = ARTICLES | words(
     "and or but nor of to in on at by for from with into onto as than via per between"
