@@ -92,7 +92,7 @@ class ConceptFinder(Annotator, Stateful):
             **(self.encoder.files() if self.encoder else {}),
         }
 
-    def restore(self, files: dict[str, bytes]) -> None:
+    def restore(self, files: dict[str, bytes], version: int) -> None:
         if not files:
             return
         schema = Schema.from_dict(json.loads(files["schema.json"]), "schema.json")

@@ -123,7 +123,7 @@ class RecordBuilder(Annotator, Stateful):
             if part is not None
         }
 
-    def restore(self, files: dict[str, bytes]) -> None:
+    def restore(self, files: dict[str, bytes], version: int) -> None:
         if files:
             data: dict[str, Any] = {name: json.loads(text) for name, text in files.items()}
             self.schema = Schema.from_dict(data["schema.json"], "schema.json")

@@ -20,8 +20,8 @@ class Stateful:
         """The component's state, by file name."""
         raise NotImplementedError
 
-    def restore(self, files: dict[str, bytes]) -> None:
-        """The inverse of `files`."""
+    def restore(self, files: dict[str, bytes], version: int) -> None:
+        """The inverse of `files`, as it was in this version of the format."""
         raise NotImplementedError
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
@@ -52,7 +52,8 @@ class Stateful:
                     f"it has format {manifest['format']}, and this version reads formats up to "
                     f"{FORMAT_VERSION}. Upgrade spacy-wrapup."
                 )
-            self.restore({name: files[name] for name in manifest["files"]})
+            arguments = {name: files[name] for name in manifest["files"]}, manifest["format"]
+            self.restore(*arguments[: self.restore.__code__.co_argcount - 1])
         except WrapupError as error:
             raise WrapupError(f"{place}: {error}") from None
         except Exception as error:
