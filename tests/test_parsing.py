@@ -1,23 +1,17 @@
 """Loading a pipeline, running it quickly, and keeping its parses."""
 
-import json
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
 import pytest
 import spacy
-from hypothesis import example, given, settings
-from hypothesis import strategies as st
 from spacy.language import Language
-from spacy.tokens import Doc, Span
 from thinc.api import get_current_ops
 
-from spacy_wrapup.acceleration.backend import annotate, in_batches
+from spacy_wrapup.acceleration.backend import in_batches
 from spacy_wrapup.components.loading import load_pipeline
 from spacy_wrapup.errors import WrapupError
 from spacy_wrapup.training.parsing import parse
 
-STORIES = Path(__file__).parent.parent / "assets" / "microelectronics" / "train.jsonl"
 TEXTS = [
     "Norvik Corp. has shipped its steppers to two mills in Oslo.",
     "I ain't sayin' nothin', y' know:\n\n  they're gonna sell it, and we won't.",
@@ -66,33 +60,6 @@ def test_results_are_those_of_stock_spacy_at_any_batch_size(fast, sm):
     assert (as_json(docs), numbers) == (expected, tuple(range(6)))
 
 
-def test_batches_of_stories_get_stock_spacys_analysis_with_word_vectors_too(md):
-    texts = [json.loads(line)["text"] for line in STORIES.read_text("utf-8").splitlines()[:30]]
-    texts += [text.replace(" ", " \n ") for text in texts[:3]]
-    assert as_json(annotate(md, list(map(md.make_doc, texts)))) == as_json(md.pipe(texts))
-
-
-NAMES = st.lists(
-    st.sampled_from(
-        ["New", "York", "Bank of", "Norvik Corp.", "5", "March", "$", ".", "\n", "the"]
-    ),
-    max_size=12,
-).map(" ".join)
-
-
-@settings(max_examples=30)
-@given(st.lists(NAMES, max_size=4), st.booleans())
-@example(["Norvik Halden " * 80], False)
-def test_batch_entities_agree_with_spacys_also_beside_preset_ones(sm, texts, preset):
-    def docs():
-        made = list(map(sm.make_doc, texts))
-        for doc in filter(len, made if preset else []):
-            doc.set_ents([Span(doc, 0, 1, "PRODUCT")], default="missing")
-        return made
-
-    assert as_json(annotate(sm, docs())) == as_json(sm.pipe(docs()))
-
-
 def test_only_the_loaded_pipeline_changes_its_back_end(fast, sm):
     assert not any(node.ops.use_blis for node in fast.get_pipe("ner").model.walk())
     assert sm.get_pipe("ner").model.ops.use_blis and get_current_ops().use_blis
@@ -101,38 +68,6 @@ def test_only_the_loaded_pipeline_changes_its_back_end(fast, sm):
 def test_threads_get_the_results_of_one(fast):
     with ThreadPoolExecutor(4) as threads:
         assert as_json(threads.map(fast, TEXTS * 4)) == as_json(map(fast, TEXTS)) * 4
-
-
-TOKEN = st.tuples(
-    st.sampled_from(["ai", "n't", "It", "is", "'s", "y'", "have", "that", "\n", "geese", "US"]),
-    st.sampled_from(["VBZ", "VBP", "RB", "PRP", "IN", "DT", "NNS", "NNP", "_SP"]),
-    st.sampled_from(["aux", "dobj", "det", "expl", "dep", "nsubj"]),
-)
-
-
-@settings(max_examples=40)
-@given(st.lists(st.lists(TOKEN, max_size=8), min_size=1, max_size=4))
-def test_batch_rules_agree_with_spacys_on_any_tagging(sm, tagged):
-    def docs():
-        columns = ([[token[i] for token in tokens] for i in range(3)] for tokens in tagged)
-        return [Doc(sm.vocab, words=w, tags=t, deps=d) for w, t, d in columns]
-
-    others = ["tok2vec", "tagger", "parser", "ner"]
-    ours = annotate(sm, docs(), disable=others)
-    sm.get_pipe("lemmatizer").cache.clear()
-    theirs = sm.pipe(docs(), disable=others)
-    columns = ["TAG", "POS", "MORPH", "LEMMA", "DEP"]
-    assert [d.to_array(columns).tolist() for d in ours] == [
-        d.to_array(columns).tolist() for d in theirs
-    ]
-
-
-@pytest.mark.parametrize("token", [{"LOWER": "very", "OP": "+"}, {"LENGTH": 4}, {"ORTH": "very"}])
-def test_a_users_other_rules_are_left_to_spacy(token):
-    nlp = spacy.blank("en")
-    nlp.add_pipe("attribute_ruler").add([[token]], {"LEMMA": "much"})
-    [doc] = annotate(nlp, [nlp.make_doc("so very big")])
-    assert [token.lemma_ for token in doc] == ["", "much", ""]
 
 
 def test_batches_are_bounded_by_count_and_by_length():

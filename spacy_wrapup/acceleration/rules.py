@@ -4,6 +4,7 @@ Token by token these two take a quarter of the parsing time. The results are the
 """
 
 import re
+from bisect import bisect
 from functools import cached_property, partial
 from typing import Any
 
@@ -11,6 +12,8 @@ import numpy as np
 from spacy import attrs
 from spacy.strings import StringStore
 from spacy.tokens import Doc, Token
+
+from spacy_wrapup.acceleration.distinct import attributes, by_doc, distinct
 
 _READ = ["LOWER", "TAG", "DEP", "IS_SPACE"]
 _WRITTEN = [attrs.TAG, attrs.POS, attrs.MORPH, attrs.LEMMA, attrs.DEP]
@@ -44,16 +47,26 @@ def _index_then_lemmatize(lemmatizer: Any, lemmatize: Any, token: Token) -> list
 
 
 def set_lemmas(lemmatizer: Any, docs: list[Doc]) -> bool:
+    if lemmatizer.mode != "rule":
+        return False
     # spaCy's own cache, which it neither fills with base forms nor ever empties.
     cache = lemmatizer.cache
-    for doc in docs:
-        lemmas = doc.to_array("LEMMA").tolist()
-        for index, key in enumerate(map(tuple, doc.to_array(["ORTH", "POS", "MORPH"]).tolist())):
-            if lemmatizer.overwrite or not lemmas[index]:
-                if (forms := cache.get(key)) is None:
-                    forms = cache[key] = lemmatizer.lemmatize(doc[index])
-                lemmas[index] = doc.vocab.strings.add(forms[0])
-        doc.from_array(["LEMMA"], np.array(lemmas, dtype=np.uint64))  # type: ignore[arg-type]
+    rows = attributes(docs, ["ORTH", "POS", "MORPH", "LEMMA"])
+    firsts, which = distinct(rows)
+    starts = np.cumsum([0, *map(len, docs)]).tolist()
+    lemmas = []
+    for place, (orth, pos, morph, lemma) in zip(
+        firsts.tolist(), rows[firsts].tolist(), strict=True
+    ):
+        if lemmatizer.overwrite or not lemma:
+            if (forms := cache.get((orth, pos, morph))) is None:
+                number = bisect(starts, place) - 1
+                token = docs[number][place - starts[number]]
+                forms = cache[orth, pos, morph] = lemmatizer.lemmatize(token)
+            lemma = docs[0].vocab.strings.add(forms[0])
+        lemmas.append(lemma)
+    for doc, column in zip(docs, by_doc(docs, np.array(lemmas, np.uint64)[which]), strict=True):
+        doc.from_array(["LEMMA"], column)
     if len(cache) > _MOST_CACHED_LEMMAS:
         cache.clear()
     return True
@@ -63,8 +76,8 @@ def set_attributes(ruler: Any, docs: list[Doc]) -> bool:
     """Returns False, having changed nothing, if a rule is of a kind that only spaCy can apply."""
     if not _has_plain_rules(ruler):
         return False
-    columns = {name: np.concatenate([doc.to_array(name) for doc in docs]) for name in _READ}
-    written = np.vstack([doc.to_array(_WRITTEN) for doc in docs])
+    columns = dict(zip(_READ, attributes(docs, _READ).T.copy(), strict=True))
+    written = attributes(docs, _WRITTEN)
     # How many tokens of its Doc are left, from each token on.
     left = np.concatenate([np.arange(len(doc), 0, -1) for doc in docs])
     for rule, values in zip(ruler.patterns, ruler.attrs, strict=True):
@@ -77,9 +90,8 @@ def set_attributes(ruler: Any, docs: list[Doc]) -> bool:
                     ]
             for attribute, value in values.items():
                 written[starts + rule["index"] % len(pattern), _WRITTEN.index(attribute)] = value
-    ends = np.cumsum([len(doc) for doc in docs])
-    for doc, rows in zip(docs, np.split(written, ends[:-1]), strict=True):
-        doc.from_array(_WRITTEN, rows)  # type: ignore[arg-type]
+    for doc, rows in zip(docs, by_doc(docs, written), strict=True):
+        doc.from_array(_WRITTEN, rows)
     return True
 
 

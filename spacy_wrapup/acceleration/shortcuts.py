@@ -5,16 +5,17 @@ from typing import Any
 
 from spacy.lang.en.lemmatizer import EnglishLemmatizer
 from spacy.language import Language
-from spacy.pipeline import AttributeRuler, EntityRecognizer, Tok2Vec
+from spacy.pipeline import AttributeRuler, DependencyParser, EntityRecognizer, Tok2Vec
 from spacy.tokens import Doc
 from thinc.api import Model, NumpyOps
 
-from spacy_wrapup.acceleration import networks, rules
+from spacy_wrapup.acceleration import encoding, entities, rules, transitions
 
 # By exact class, as a subclass may do anything.
 _SHORTCUTS: dict[type, Callable[[Any, list[Doc]], bool]] = {
-    Tok2Vec: networks.set_tensors,
-    EntityRecognizer: networks.set_entities,
+    Tok2Vec: encoding.set_tensors,
+    DependencyParser: transitions.set_parses,
+    EntityRecognizer: entities.set_entities,
     AttributeRuler: rules.set_attributes,
     EnglishLemmatizer: rules.set_lemmas,
 }
