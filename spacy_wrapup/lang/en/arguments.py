@@ -1,17 +1,20 @@
 """A verb with the arguments that the parser attached to it."""
 
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from spacy_wrapup.lang.en import verbs
 from spacy_wrapup.lang.en.phrases import conjuncts, objects_of, prepositional_objects
-from spacy_wrapup.lang.en.spelling import Kind, usual_spelling
+from spacy_wrapup.lang.en.spelling import is_name
 from spacy_wrapup.lang.en.wordnet import hypernyms
 from spacy_wrapup.lang.en.words import words
 from spacy_wrapup.text.tokens import Tokens
 
-_NEGATIVE_WORDS = words("no neither nobody none nothing")
+NEGATIVE_WORDS = words("no neither nobody none nothing")
+_NO_DENIAL = words("only just merely until less fewer later sooner doubt matter wonder")
 _RANKS = words("chief vice deputy senior executive managing general acting assistant")
 _PARTICLES = words("up down off out")
+_ADVERBS = words("away back aside apart forward over together")
 
 
 @dataclass(slots=True)
@@ -32,6 +35,9 @@ class Frame:
     recipients: list[int] = field(default_factory=list)
     # "chairman" in "elected her chairman"
     complements: list[int] = field(default_factory=list)
+    # "unsafe" in "is unsafe", and " away" in "threw away". Extraction patterns name neither.
+    qualities: list[int] = field(default_factory=list)
+    adverb: str = ""
     prepositions: list[tuple[str, int]] = field(default_factory=list)
     # "agree" for "buy" in "agreed to buy"
     governor: "Frame | None" = None
@@ -39,13 +45,15 @@ class Frame:
 
 def own_frame(tokens: Tokens, verb: int) -> Frame:
     deps, lower = tokens.deps, tokens.lower
-    frame = Frame(verb, tokens.lemmas[verb])
+    frame = Frame(verb, verb_stem(tokens.lemmas[verb], lower[verb]) or tokens.lemmas[verb])
     for child in tokens.children[verb]:
         dep = deps[child]
         if dep == "punct":
             continue
         if dep == "nsubj" or dep == "nsubjpass":
-            frame.subjects = conjuncts(tokens, child)
+            # The parser may give each half of "Ann as well as Tom" its own arc.
+            is_listed = frame.subjects and "cc" in deps[frame.subjects[-1] : child]
+            frame.subjects = (frame.subjects if is_listed else []) + conjuncts(tokens, child)
             frame.negated |= _is_denied(tokens, child)
         elif dep == "dobj" or dep == "attr":
             if frame.objects and frame.predicate in verbs.NAMING:
@@ -57,6 +65,11 @@ def own_frame(tokens: Tokens, verb: int) -> Frame:
         elif dep == "prt" or (lower[child] in _PARTICLES and _is_particle(tokens, child)):
             frame.predicate += " " + lower[child]
             frame.objects = frame.objects or objects_of(tokens, child)
+        elif lower[child] in _ADVERBS and dep == "advmod" and not tokens.children[child]:
+            frame.adverb = f" {lower[child]}" * _is_phrasal(tokens, child)
+        elif dep in ("acomp", "oprd") and frame.predicate in verbs.LINKING and child > verb:
+            frame.qualities = conjuncts(tokens, child)
+            frame.complements = frame.qualities if dep == "oprd" else []
         elif dep == "prep" or (dep == "dative" and tokens.pos[child] == "ADP"):
             frame.prepositions += prepositional_objects(tokens, child)
         elif dep == "aux":
@@ -68,7 +81,7 @@ def own_frame(tokens: Tokens, verb: int) -> Frame:
             frame.passive = True
             frame.prepositions += prepositional_objects(tokens, child)
         elif dep == "neg" or (dep == "preconj" and lower[child] == "neither"):
-            frame.negated |= lower[child + 1 : child + 2] not in (["only"], ["just"])
+            frame.negated |= denies(tokens, child)
         elif dep == "advmod" and child and lower[child - 1 : child + 1] == ["no", "longer"]:
             frame.negated = True
         elif dep == "dative":
@@ -84,29 +97,45 @@ def own_frame(tokens: Tokens, verb: int) -> Frame:
     return frame
 
 
+@lru_cache(maxsize=50_000)
+def verb_stem(lemma: str, form: str) -> str | None:
+    """The verb that the dictionary has: a lemmatiser may make "cordone" of "cordoned"."""
+    stems = (lemma, form[:-1], form[:-2]) if form.endswith("ed") else (lemma,)
+    return next((stem for stem in stems if hypernyms(stem, "v")), None)
+
+
 def _is_name_before(tokens: Tokens, verb: int) -> bool:
     """An unknown name that opens a sentence may pass for an adverb: "Emberly intends"."""
-    return (
-        tokens.heads[verb - 1] == verb
-        and tokens.tags[verb] in ("VBZ", "VBD")
-        and tokens.words[verb - 1].istitle()
-        and usual_spelling(tokens.lower[verb - 1])[0] == Kind.NAME
-    )
+    is_finite = tokens.tags[verb] in ("VBZ", "VBD")
+    return is_finite and tokens.heads[verb - 1] == verb and is_name(tokens.words[verb - 1])
 
 
 def _is_particle(tokens: Tokens, word: int) -> bool:
     """The parser often takes "down" in "stepped down" for an adverb."""
-    verb = tokens.heads[word]
     return (
-        word == verb + 1
-        and not tokens.children[word]
-        and bool(hypernyms(f"{tokens.lemmas[verb]} {tokens.lower[word]}", "v"))
+        word == tokens.heads[word] + 1 and not tokens.children[word] and _is_phrasal(tokens, word)
+    )
+
+
+def _is_phrasal(tokens: Tokens, word: int) -> bool:
+    """Whether the dictionary has the verb with this word, or it stands before the verb's object."""
+    verb = tokens.heads[word]
+    return bool(hypernyms(f"{tokens.lemmas[verb]} {tokens.lower[word]}", "v")) or (
+        tokens.lower[word] in _ADVERBS
+        and any(tokens.deps[child] == "dobj" for child in tokens.children[verb])
     )
 
 
 def _is_denied(tokens: Tokens, noun: int) -> bool:
     children = tokens.children[noun]
-    return tokens.lower[children[0] if children and children[0] < noun else noun] in _NEGATIVE_WORDS
+    first = children[0] if children and children[0] < noun else noun
+    return tokens.lower[first] in NEGATIVE_WORDS and denies(tokens, first)
+
+
+def denies(tokens: Tokens, word: int) -> bool:
+    """Whether a negative word is meant so, as it is not in "not only" and "whether or not"."""
+    is_open = tokens.lower[word - 1 : word + 1] == ["or", "not"]
+    return not is_open and _NO_DENIAL.isdisjoint(tokens.lower[word + 1 : word + 2])
 
 
 def _raise_object(tokens: Tokens, frame: Frame, clause: int) -> None:

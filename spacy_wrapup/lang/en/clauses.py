@@ -5,6 +5,7 @@ from itertools import product
 from spacy_wrapup.lang import Clause
 from spacy_wrapup.lang.en.arguments import Frame
 from spacy_wrapup.lang.en.frames import frames
+from spacy_wrapup.lang.en.phrases import without_titles
 from spacy_wrapup.text.tokens import Tokens, once
 
 # Past this many pairs, only those with the first subject or the first object are given.
@@ -20,8 +21,15 @@ def clauses(tokens: Tokens) -> list[Clause]:
             continue
         subjects, objects, recipients = _roles(frame)
         prepositions = (*frame.prepositions, *(("to", word) for word in recipients))
-        complement = frame.complements[0] if frame.complements else None
-        rest = frame.predicate, frame.negated, frame.passive, prepositions, complement
+        complement = frame.complements[0] if frame.complements and not frame.qualities else None
+        subjects, objects = (without_titles(tokens, nouns) for nouns in (subjects, objects))
+        rest = (
+            frame.predicate + frame.adverb,
+            frame.negated,
+            frame.passive,
+            prepositions,
+            complement,
+        )
         for subject, object_ in _pairs(subjects or [None], objects or [None]):
             found.append(Clause(subject, frame.verb, object_, *rest))
     return found
@@ -29,7 +37,7 @@ def clauses(tokens: Tokens) -> list[Clause]:
 
 def _roles(frame: Frame) -> tuple[list, list, list]:
     if not frame.passive:
-        return frame.subjects, frame.objects, frame.recipients
+        return frame.subjects, frame.objects or frame.qualities, frame.recipients
     if frame.objects:  # "She was sent a letter"
         return frame.agents, frame.objects, frame.subjects
     return frame.agents, frame.subjects, frame.recipients

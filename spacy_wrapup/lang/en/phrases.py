@@ -1,5 +1,7 @@
 """Noun phrases, and the nouns that stand for one another."""
 
+from spacy_wrapup.lang.en.spelling import Kind, usual_spelling
+from spacy_wrapup.lang.en.wordnet import may_be
 from spacy_wrapup.lang.en.words import ARTICLES, LEGAL_FORMS, words
 from spacy_wrapup.text.tokens import Tokens, once
 
@@ -12,6 +14,8 @@ _NEVER_FIRST = _MARKS | ARTICLES
 _LONGEST_SIDE, _DEEPEST_MODIFIER = 20, 4
 # Fewer names may be places with their regions: "Austin, Texas and Boston, Massachusetts".
 _SHORTEST_LIST = 5
+# "actor, writer, producer and director Ann Lee"
+_MOST_TITLES = 4
 _QUANTITY_NOUNS = words(
     "member group number part portion piece kind type sort pair couple dozen score hundred thousand"
     " million series set batch lot majority minority rest remainder half amount variety range"
@@ -151,6 +155,34 @@ def appositives(tokens: Tokens, head: int) -> list[int]:
         for child in tokens.children[head]
         if tokens.deps[child] == "appos" and not _is_list_item(tokens, child)
     ]
+
+
+def without_titles(tokens: Tokens, nouns: list[int]) -> list[int]:
+    """Only Lee in "singer and actress Ann Lee" and in "the singer Ann Lee"."""
+    if not nouns or not (len(nouns) > 1 or tokens.children[nouns[0]]):
+        return nouns
+    name = nouns[-1]
+    beside = [w for noun in nouns[:_MOST_TITLES] for w in tokens.children[noun] if w > name]
+    for word in beside:
+        if tokens.deps[word] == "appos" and phrase(tokens, word).start == name + 1:
+            name = word
+    if name == nouns[0] or tokens.pos[name] != "PROPN" or len(nouns) > _MOST_TITLES:
+        return nouns
+    titles = [noun for noun in nouns if noun != name]
+    first = phrase(tokens, name).start
+    # The name needs a title of its own: "the mayor and Ann Lee" are two.
+    has_title = first == titles[-1] + 1 or any(_is_title(tokens, w) for w in range(first, name - 1))
+    is_one = not any(tokens.deps[w] in ("det", "poss") for w in range(titles[0], name))
+    return [name] if has_title and is_one and all(_is_title(tokens, w) for w in titles) else nouns
+
+
+def _is_title(tokens: Tokens, word: int) -> bool:
+    return (
+        tokens.tags[word] in ("NN", "NNP")
+        and (tokens.ent_types[word] != "PERSON" or tokens.words[word].islower())
+        and usual_spelling(tokens.lower[word])[0] < Kind.NAME + tokens.words[word].isupper()
+        and may_be(tokens.lower[word], "person.n.01")
+    )
 
 
 def wholes(tokens: Tokens, head: int) -> list[int]:

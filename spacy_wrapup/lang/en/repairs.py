@@ -1,12 +1,16 @@
 """Clauses that the parser lost by reading a verb as a noun or as a participle."""
 
-from spacy_wrapup.lang.en.arguments import Frame, own_frame
+from spacy_wrapup.lang.en.arguments import Frame, own_frame, verb_stem
 from spacy_wrapup.lang.en.phrases import conjuncts
+from spacy_wrapup.lang.en.spelling import is_name
+from spacy_wrapup.lang.en.verbs import FEELINGS
 from spacy_wrapup.lang.en.wordnet import hypernyms
 from spacy_wrapup.text.tokens import Tokens
 
 _IN_NOUN_PHRASE = ("DET", "ADJ", "NUM", "NOUN", "PROPN")
-_LONGEST_PHRASE = 8
+_SAME_IN_PAST = ("cut", "hit", "put", "quit", "shut")
+# In words.
+_LONGEST_PHRASE, _LONGEST_ASIDE = 8, 40
 
 
 def repair(tokens: Tokens, found: dict[int, Frame]) -> dict[int, Frame]:
@@ -24,14 +28,45 @@ def repair(tokens: Tokens, found: dict[int, Frame]) -> dict[int, Frame]:
             verb = tokens.heads[word]
             if verb < word and verb not in repaired and _may_be_verb(tokens, verb):
                 repaired[verb] = own_frame(tokens, verb)
+        elif tokens.words[word] == "(":
+            _subject_before_brackets(tokens, word, found)
+        elif tokens.words[word] == "," and word:
+            _subject_before_comma(tokens, word - 1, found)
     return repaired
+
+
+def _subject_before_brackets(tokens: Tokens, opening: int, found: dict[int, Frame]) -> None:
+    """In "Ann Lee (1 May 1850 - 2 June 1901) was a judge" the subject is no date."""
+    inside = tokens.words[opening : opening + _LONGEST_ASIDE]
+    after = opening + inside.index(")") + 1 if ")" in inside else len(tokens)
+    if not opening or after == len(tokens) or tokens.tags[after] not in ("VBD", "VBZ", "VBP"):
+        return
+    frame, noun = found.get(after) or found.get(tokens.heads[after]), opening - 1
+    if frame and tokens.pos[noun] == "PROPN" and all(w > opening for w in frame.subjects):
+        while tokens.heads[noun] < noun and tokens.deps[noun] in ("pobj", "prep"):
+            noun = tokens.heads[noun]
+        if tokens.pos[noun] == "PROPN":
+            frame.subjects = [noun]
+
+
+def _subject_before_comma(tokens: Tokens, name: int, found: dict[int, Frame]) -> None:
+    """In "Lee, a judge from Tarn said so" the closing comma is missing, and Lee is the subject."""
+    frame = found.get(tokens.heads[name])
+    if (
+        frame
+        and frame.subjects
+        and name + 2 < frame.subjects[0] < frame.verb
+        and tokens.deps[name] in ("nsubj", "nsubjpass", "npadvmod")
+        and tokens.heads[name + 2] == frame.subjects[0]
+        and is_name(tokens.words[name])
+    ):
+        frame.subjects = [name]
 
 
 def _passive_as_adjective(tokens: Tokens, word: int, found: dict[int, Frame]) -> dict[int, Frame]:
     """In "The mine was closed" the clause is that of "close", and "be" has none of its own."""
     form, copula = tokens.lower[word], found.get(tokens.heads[word])
-    stems = [form[:-1], form[:-2]] if form.endswith("ed") else []
-    lemma = next((stem for stem in stems if hypernyms(stem, "v")), None)
+    lemma = verb_stem(form, form) if form.endswith("ed") and form not in FEELINGS else None
     # "very pleased" is an adjective after all.
     if lemma is None or copula is None or tokens.deps[word - 1] == "advmod":
         return {}
@@ -69,10 +104,10 @@ def _verb_series(tokens: Tokens, joiner: int, found: dict[int, Frame]) -> dict[i
     if subject < start or not all(_ends_in_s(tokens, word) for word in series):
         return {}
     verbs = [word for word in series if word in found]
-    is_name = tokens.words[subject][0].isupper() and tokens.pos[subject] in _IN_NOUN_PHRASE[1:]
+    has_capital = tokens.words[subject][0].isupper() and tokens.pos[subject] in _IN_NOUN_PHRASE[1:]
     if (
         len(verbs) == len(series)
-        or not (is_name or tokens.deps[subject] == "nsubj")
+        or not (has_capital or tokens.deps[subject] == "nsubj")
         or any(word in found for word in range(start, subject))
         or (not verbs and tokens.pos[_root(tokens, joiner)] in ("VERB", "AUX"))
     ):
@@ -98,7 +133,8 @@ def _verb_inside_phrase(tokens: Tokens, root: int) -> dict[int, Frame]:
     for verb in range(start + 1, min(root, start + 2 * _LONGEST_PHRASE)):
         subject = verb - 1
         is_past = tokens.tags[verb] in ("VBD", "VBN") and tokens.pos[subject] in ("NOUN", "PROPN")
-        is_present = tokens.pos[subject] == "PROPN" and _ends_in_s(tokens, verb)
+        is_named = tokens.pos[subject] == "PROPN" or is_name(tokens.words[subject])
+        is_present = is_named and (_ends_in_s(tokens, verb) or tokens.lower[verb] in _SAME_IN_PAST)
         objects = _objects_after(tokens, verb, stop)
         if tokens.pos[verb] == "CCONJ" and _ends_in_s(tokens, subject):
             break  # a series of verbs

@@ -4,7 +4,7 @@ from collections import Counter
 
 from spacy_wrapup.lang.en import verbs
 from spacy_wrapup.lang.en.arguments import Frame
-from spacy_wrapup.lang.en.phrases import RELATIVE_PRONOUNS
+from spacy_wrapup.lang.en.phrases import RELATIVE_PRONOUNS, prepositional_objects
 from spacy_wrapup.text.tokens import Tokens
 
 # A list of nouns serves further verbs until it has filled this many places; then only its first.
@@ -49,7 +49,11 @@ class Sharing:
             self._find_agents(frame)
 
     def _find_agents(self, frame: Frame) -> None:
-        frame.agents = [noun for name, noun in frame.prepositions if self._acts(name, noun)]
+        tokens, pairs = self.tokens, frame.prepositions
+        # In "was awarded a prize by Ann" the parser often gives "by" to the prize.
+        for word in tokens.children[frame.objects[0]] if frame.objects else ():
+            pairs = pairs + prepositional_objects(tokens, word)
+        frame.agents = [noun for name, noun in pairs if self._acts(name, noun)]
         frame.prepositions = [pair for pair in frame.prepositions if not self._acts(*pair)]
 
     def _acts(self, preposition: str, noun: int) -> bool:
@@ -159,7 +163,9 @@ class Sharing:
         if first is None:
             return
         between = self.tokens.pos[first.verb + 1 : min(frame.verb, first.verb + 6)]
-        if not all(pos in ("CCONJ", "PUNCT", "ADV", "AUX", "PART") for pos in between):
+        if between[:1] == ["ADV"] or not all(
+            pos in ("CCONJ", "PUNCT", "ADV", "AUX", "PART") for pos in between
+        ):
             return
         if first.passive and frame.passive:
             first.agents = first.agents or self.lend(frame.agents)

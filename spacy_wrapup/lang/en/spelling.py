@@ -68,6 +68,11 @@ def usual_spelling(word: str) -> tuple[Kind, str]:
     return guess_spelling(word)
 
 
+def is_name(word: str) -> bool:
+    """Whether a word has a capital that it would also have inside a sentence."""
+    return word.istitle() and usual_spelling(word.lower())[0] == Kind.NAME
+
+
 def guess_spelling(word: str) -> tuple[Kind, str]:
     """What the shape of a word suggests. The table holds only the words that this gets wrong."""
     if _ACRONYM.fullmatch(word):

@@ -15,10 +15,18 @@ OBJECT_CONTROL = words(
 )
 # "saw her leave"
 BARE_CONTROL = words("help let make see hear watch leave keep")
+# "seems safe"
+LINKING = words("appear be become feel get grow look prove remain seem sound stay turn")
+# "was pleased" is no passive.
+FEELINGS = words(
+    "ashamed bored concerned confused delighted determined disappointed excited interested pleased"
+    " relieved satisfied scared surprised tired worried"
+)
 INTRANSITIVE = words(
-    "agree appear apologise apologize arise arrive be collapse come depart die disappear emerge"
-    " escape exist expire explode fail fall flee go happen laugh live occur protest recover remain"
-    " resign retire retreat return rise sit sleep smile stand stay surrender vanish wait work"
+    "advance agree appear apologise apologize arise arrive be collapse come complain depart die"
+    " disappear emerge escape exist expire explode fail fall flee go happen intervene laugh listen"
+    " live occur protest recover remain resign respond retire retreat return rise sit sleep smile"
+    " speak stand stay surrender travel vanish wait walk work"
 )
 # "the day she left": what follows these nouns has no gap for them to fill.
 CIRCUMSTANCES = words("day week month year night morning time moment way reason place fact")
@@ -28,4 +36,9 @@ INTENDING = words(
     " pledge prepare promise propose recommend request schedule seek threaten try urge vow want"
     " wish"
 )
-DENYING = words("avoid decline deny fail prevent refuse")
+DENYING = frozenset({*words("avoid decline deny fail lack neglect prevent refuse"), "rule out"})
+# With these, "not" denies only the knowing: "did not name the buyer" leaves a buyer.
+KNOWING = words(
+    "announce comment confirm disclose elaborate explain forget identify know mention name"
+    " remember report reveal say specify understand"
+)

@@ -83,6 +83,13 @@ def hypernyms(lemma: str, pos: str) -> tuple[str, ...]:
     return () if first is None else tuple(table.names[above] for above in table.ancestors(first))
 
 
+@lru_cache(maxsize=100_000)
+def may_be(noun: str, *classes: str) -> bool:
+    """Whether any sense of the noun is one of these classes, or lies under one."""
+    table = hierarchy("n")
+    return any(table.names[c] in classes for s in table.senses(noun) for c in table.ancestors(s))
+
+
 def _position(names: list[str], name: str) -> int | None:
     index = bisect_left(names, name)
     return index if index < len(names) and names[index] == name else None

@@ -1,0 +1,205 @@
+"""Which words name what a text denies. In doubt a word is not denied, since that costs a value."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import takewhile
+
+from spacy_wrapup.lang.en.arguments import NEGATIVE_WORDS, Frame, denies
+from spacy_wrapup.lang.en.frames import frames
+from spacy_wrapup.lang.en.phrases import objects_of
+from spacy_wrapup.lang.en.pronouns import Sort, antecedents, sort_of
+from spacy_wrapup.lang.en.verbs import DENYING, KNOWING, LINKING
+from spacy_wrapup.lang.en.wordnet import hypernyms
+from spacy_wrapup.lang.en.words import words
+from spacy_wrapup.text.tokens import Tokens
+
+# Words that deny what follows one of these prepositions.
+_ABSENCE = {"negative": ("for",), "free": ("of", "from")} | dict.fromkeys(
+    words("absence denial devoid instead lack"), ("of",)
+)
+_CUES = NEGATIVE_WORDS | words("not never without zero nil false absent") | _ABSENCE.keys()
+# In a form: "Leak: No", "Rust - none found", "| Cracks | absent |", but not "Order: No. 5".
+_LABEL = re.compile(r"([^\n\r\t:;,.|?]+?)(?:\? *:?|:|\t|\||=| [-–—] )[ \t]*\Z")
+_ANSWER = re.compile(
+    r"(?:no|none|nil|never|false|negative|absent|not(?= ))"
+    r"(?: (?:present|found|seen|detected|observed|noted|reported|visible))?"
+    r" *(?:$|[\r\t,;|(]|\.(?! *\d))",
+    re.IGNORECASE | re.MULTILINE,
+)
+_LONGEST_LABEL = 80
+_IN_SCOPE = words(
+    "nsubj nsubjpass dobj attr acomp oprd dative agent prep pobj pcomp xcomp prt appos conj"
+    " compound amod nmod nummod quantmod poss"
+)
+# Other prepositions give a setting, which is real: "no rust in the boiler".
+_OF_ARGUMENTS = words("of by to from for with against into about as")
+# These take "in" or "on" for an argument.
+_TAKING_PART = words("engage interest invest involve involvement part participate role stake")
+_SETTINGS = words("DATE TIME GPE LOC")
+_KNOWLEDGE = words("comment detail explanation information reason")
+_INDEFINITE = words("a an any no")
+_EVIDENCE = words("allegation claim evidence indication proof report rumor rumour sign true")
+
+
+def negated_words(tokens: Tokens) -> list[bool]:
+    verbs, negated = frames(tokens), [False] * len(tokens)
+    # The subject of "did not comment but sold the mill" did something.
+    real = {
+        noun
+        for verb, frame in verbs.items()
+        if not frame.negated and not frame.governor and frame.predicate not in DENYING
+        if any(tokens.deps[word] == "conj" for word in _with_children(tokens, verb))
+        for noun in frame.subjects
+    }
+
+    def deny(denied: Iterable[int]) -> None:
+        scope = list(denied)
+        for word in scope:
+            if not negated[word] and word not in real:
+                negated[word] = True
+                scope += _scope(tokens, word, verbs.get(word))
+
+    for frame in verbs.values():
+        if frame.predicate in DENYING:
+            deny(_denied_by_verb(tokens, frame, verbs))
+        elif frame.negated and not any(tokens.lower[word] in _CUES for word in frame.qualities):
+            deny([frame.verb])
+    for cue in [word for word, form in enumerate(tokens.lower) if form in _CUES]:
+        if label := _label_answered(tokens, cue):
+            negated[label[0] : label[-1] + 1] = [True] * len(label)
+        elif not negated[cue]:
+            deny(_denied_by_cue(tokens, cue, verbs))
+    return negated
+
+
+def _label_answered(tokens: Tokens, cue: int) -> list[int]:
+    """The words of the form's field that this word answers, up to a setting such as "in boiler"."""
+    start = tokens.starts[cue]
+    answer = _ANSWER.match(tokens.text, start)
+    label = answer and _LABEL.search(tokens.text, max(start - _LONGEST_LABEL, 0), start)
+    inside = tokens.covering(*label.span(1)) if label else ()
+    return list(takewhile(lambda word: tokens.lower[word] not in ("in", "at", "on"), inside))
+
+
+def _with_children(tokens: Tokens, word: int) -> tuple[int, ...]:
+    return word, *tokens.children[word]
+
+
+def _denied_by_verb(tokens: Tokens, frame: Frame, verbs: dict[int, Frame]) -> Iterator[int]:
+    """As in "denied the purchase", "was ruled out" and "failed to buy"."""
+    if frame.negated or (frame.governor and frame.governor.predicate in DENYING):
+        return
+    if frame.predicate not in ("decline", "fail", "neglect", "refuse"):
+        yield from frame.objects or (frame.subjects if frame.passive else ())
+    if frame.predicate == "deny" and not frame.passive and frame.objects:
+        # Who denies a deed that is given to nobody else denies having done it.
+        deed = frame.objects[0]
+        if _is_deed(tokens, deed) and not (_has_owner(tokens, deed) or frame.recipients):
+            yield from frame.subjects
+    for child in tokens.children[frame.verb]:
+        is_denied = (
+            tokens.deps[child] == "ccomp" and frame.predicate != "fail" and child > frame.verb
+        )
+        if child in verbs and (is_denied or tokens.deps[child] == "xcomp"):
+            yield child
+        elif tokens.lower[child] == "from":
+            yield from (word for word in tokens.children[child] if word in verbs)
+
+
+def _is_deed(tokens: Tokens, noun: int) -> bool:
+    return tokens.lemmas[noun] in _TAKING_PART or "act.n.02" in hypernyms(tokens.lemmas[noun], "n")
+
+
+def _denied_by_cue(tokens: Tokens, cue: int, verbs: dict[int, Frame]) -> Iterator[int]:
+    form, head = tokens.lower[cue], tokens.heads[cue]
+    if head in verbs and verbs[head].negated and form != "without":
+        return  # "not free of lead"
+    if form == "without":
+        yield from objects_of(tokens, cue)
+    elif form in _ABSENCE:
+        if (
+            "".join(tokens.lower[cue + 1 : cue + 2]) in _ABSENCE[form]
+            and tokens.lower[cue - 1] != "very"
+        ):
+            yield from objects_of(tokens, cue + 1)
+        elif form in ("free", "negative") and cue > 1 and tokens.words[cue - 1] == "-":
+            yield cue - 2
+    elif form == "absent":
+        yield from verbs[head].subjects if head in verbs and cue in verbs[head].qualities else ()
+    elif tokens.deps[cue] in ("det", "neg", "preconj") or form == "zero":
+        if head not in verbs and denies(tokens, cue) and tokens.pos[head] != "NUM":
+            # In "a mill, not a mine" the parser may give "not" to the mill.
+            yield from [head] if head > cue else [w for w in tokens.children[head] if w > cue][:1]
+    elif form == "none":
+        yield cue
+
+
+def _scope(tokens: Tokens, word: int, frame: Frame | None) -> Iterator[int]:
+    """The words that are denied along with this one."""
+    heads, deps, lower, lemma = tokens.heads, tokens.deps, tokens.lower, tokens.lemmas[word]
+    real = _presupposed(tokens, frame) if frame else ()
+    if frame and (deps[word] == "conj" or (deps[word] == "xcomp" and lemma not in KNOWING)):
+        # The subject that it shares: "Ann failed to go"
+        yield from (n for n in frame.subjects if heads[n] == heads[word] and n not in real)
+    if deps[word] in ("nsubj", "nsubjpass") and deps[heads[word]] == "ccomp":
+        # "Ann said that she did not go"
+        speaker = antecedents(tokens).get(word) if tokens.pos[word] == "PRON" else None
+        is_past = "VBD" in (tokens.tags[w] for w in _with_children(tokens, heads[word]))
+        if is_past and speaker is not None and heads[speaker] == heads[heads[word]]:
+            yield speaker
+    for child in tokens.children[word]:
+        dep = deps[child]
+        if child in real or (dep == "pobj" and tokens.ent_types[child] in _SETTINGS):
+            continue
+        if dep == "conj" or (dep == "appos" and _first(tokens, word) == "no"):
+            is_denied = not frame and _shares_denial(tokens, child)
+        elif dep == "prep":
+            takes_part = lemma in _TAKING_PART and lower[child] in ("in", "on")
+            is_denied = takes_part or lower[child] in _OF_ARGUMENTS
+        elif dep in ("acl", "ccomp", "relcl"):
+            # "no plan to buy", "no sign that it broke"
+            opening = [lower[first] for first in tokens.children[child][:1]]
+            is_denied = opening == ["to"] or (lemma in _EVIDENCE and dep != "relcl")
+        else:
+            is_denied = dep in _IN_SCOPE
+        if is_denied:
+            yield child
+
+
+def _presupposed(tokens: Tokens, frame: Frame) -> list[int]:
+    """The words below a denied verb that the sentence takes for real."""
+    if frame.predicate in KNOWING or any(tokens.lemmas[w] in _KNOWLEDGE for w in frame.objects):
+        return [w for w in tokens.children[frame.verb] if _first(tokens, w) not in _INDEFINITE]
+    # "The boiler shows no rust", "The boiler is not safe", "The attack did not hurt him"
+    describes = frame.predicate in LINKING and bool(frame.qualities or frame.objects)
+    describes = describes or any(_first(tokens, noun) in _CUES for noun in frame.objects)
+    subjects = [
+        noun
+        for noun in frame.subjects
+        if sort_of(tokens, noun) is Sort.THING and tokens.pos[noun] == "NOUN"
+        if describes or ((frame.objects or frame.complements) and _is_deed(tokens, noun))
+        if _first(tokens, noun) not in _CUES
+    ]
+    # "did not oppose Ann's purchase of the mill"
+    return subjects + [n for n in frame.objects if _is_deed(tokens, n) and _has_owner(tokens, n)]
+
+
+def _has_owner(tokens: Tokens, noun: int) -> bool:
+    return any(tokens.deps[w] == "poss" and tokens.pos[w] != "PRON" for w in tokens.children[noun])
+
+
+def _first(tokens: Tokens, noun: int) -> str:
+    return tokens.lower[min(_with_children(tokens, noun))]
+
+
+def _shares_denial(tokens: Tokens, noun: int) -> bool:
+    """As rust does in "no cracks, leaks or rust", but not in "no cracks but some rust"."""
+    head = tokens.heads[noun]
+    joiners = [
+        tokens.lower[w] for w in tokens.children[head] if tokens.deps[w] == "cc" and w < noun
+    ]
+    if not joiners:
+        return any(tokens.deps[word] in ("cc", "conj") for word in tokens.children[noun])
+    if joiners[-1] == "and":
+        return _first(tokens, head) != "no" or min(_with_children(tokens, noun)) == noun
+    return joiners[-1] in ("or", "nor")
