@@ -1,12 +1,15 @@
 """The commands that come before training: convert, init and check."""
 
+import io
 import json
 import shlex
+import sys
 from pathlib import Path
 
 import pytest
 import yaml
 
+from spacy_wrapup.cli import main
 from spacy_wrapup.formats.reading import read_documents
 from spacy_wrapup.formats.schema import read_schema
 
@@ -121,8 +124,48 @@ def test_an_id_cannot_lead_a_text_out_of_its_folder(wrapup, tmp_path):
 
 def test_merging_prefers_the_reviewed_document_and_refuses_two_that_disagree(wrapup, tmp_path):
     draft, gold, other = (tmp_path / f"{name}.jsonl" for name in ("draft", "gold", "other"))
-    draft.write_text('{"id": "a", "text": "Draft", "records": [], "reviewed": false}')
+    draft.write_text('{"id": "a", "text": "Gold ", "records": [], "reviewed": false}')
     gold.write_text('{"id": "a", "text": "Gold", "records": []}')
-    other.write_text('{"id": "a", "text": "Other", "records": []}')
+    other.write_text('{"id": "a", "text": "Gold", "records": [], "meta": 1}')
     assert json.loads(wrapup("convert", draft, gold).out)["text"] == "Gold"
     assert "disagree on document 'a'" in wrapup("convert", gold, other).err
+
+
+def test_the_same_name_in_several_folders_gives_documents_that_read_back(wrapup, tmp_path):
+    folders = [tmp_path / name for name in ("a", "2023/b", "2024/b")]
+    for folder in folders:
+        folder.mkdir(parents=True)
+        (folder / "001.txt").write_text(f"From {folder}.")
+    assert "'b/001'" in wrapup("convert", *folders, "-o", tmp_path / "all.xlsx").err
+    documents = read_documents(tmp_path / "all.xlsx")
+    assert {d.id: d.text for d in documents} == dict(
+        zip(["001", "b/001", "b/001#3"], [f"From {folder}." for folder in folders], strict=True)
+    )
+
+
+def test_check_names_the_documents_in_another_language(wrapup, analyst):
+    wrapup("init", "keys", *analyst)
+    Path("my articles/7.txt").write_text(
+        "Die Firma hat gestern mitgeteilt, dass sie das Werk nicht mehr verkaufen will."
+    )
+    result = wrapup("check", "--schema", "schema.yml", "--train", "keys", *analyst)
+    assert "not in English: 1\n  7 (train)" in result.out
+
+
+def test_a_standard_output_that_lacks_a_character_does_not_stop_a_command(tmp_path, monkeypatch):
+    keys = tmp_path / "keys.jsonl"
+    keys.write_text('{"records": [{"type": "firm", "slots": {"\\u0141\\u00f3d\\u017a": "a"}}]}')
+    monkeypatch.setattr(sys, "argv", ["wrapup", "init", str(keys), "-o", str(tmp_path)])
+    monkeypatch.setattr(sys, "stdout", io.TextIOWrapper(io.BytesIO(), encoding="cp1252"))
+    with pytest.raises(SystemExit) as stop:
+        main()
+    assert (
+        not stop.value.code and "Łódź" in read_schema(tmp_path / "schema.yml").records["firm"].slots
+    )
+
+
+def test_the_drafted_project_is_quoted_for_windows_there(wrapup, analyst, monkeypatch):
+    wrapup("init", "keys", *analyst)
+    monkeypatch.setattr(sys, "platform", "win32")
+    wrapup("init", "keys", *analyst, "--overwrite")
+    assert '--texts "my articles"' in Path("project.yml").read_text()

@@ -96,6 +96,7 @@ def test_offsets_count_only_where_they_agree(slot, value, start, end, kept):
         (line(tool(maker="t1")), "'t1' is a tool, but tool.maker points to a company"),
         (line(tool(), tool()), r"records\[1\].id: another record has the id 't1'"),
         (line(tool(models={"text": "QX"})), "unknown field 'text'"),
+        (line(tool(models={"value": "QX", "evidence": [[0, 6]]})), "expected `evidence` as in"),
         (line(tool(models=[["QX"]])), "expected a string"),
         (line(tool(models={"value": "QX", "confidence": 7})), "from 0 to 1"),
         (line(tool(shipped="01/02/2024")), "day or the month first"),
@@ -163,7 +164,7 @@ def test_unicode_is_never_taken_for_another_encoding(text, encoding):
 
 def test_folder_of_texts(tmp_path):
     (tmp_path / "2024").mkdir()
-    (tmp_path / "2024" / "b.TXT").write_bytes("Zürich’s £5\r\n".encode("cp1252"))
+    (tmp_path / "2024" / "b.TXT").write_bytes("Zürich’s £5\r\n".encode("utf-16"))
     (tmp_path / "a.txt").write_bytes("Zürich\0".encode("utf-8-sig"))
     (tmp_path / "empty.txt").touch()
     (tmp_path / ".DS_Store").write_bytes(b"\0" * 50)
@@ -177,9 +178,50 @@ def test_folder_of_texts(tmp_path):
     assert len(notices) == 1 and "scan.pdf" in notices[0]
 
 
+@pytest.mark.parametrize("name", ["a.txt", "a.csv", "a"])
+@pytest.mark.parametrize("mark", [b"", b"\xef\xbb\xbf"])
+def test_a_stray_byte_is_refused_with_its_line(tmp_path, name, mark):
+    (tmp_path / name).write_bytes(mark + "text\nZürich\nIt".encode() + b"\x92s late.\n")
+    with pytest.raises(WrapupError, match=f"{name}, line 3: the byte 0x92 .*--encoding"):
+        list(read_documents(tmp_path / name))
+
+
+def test_linked_folders_are_read_once_and_a_broken_link_is_one_failure(tmp_path):
+    for name in ("docs/real/a.txt", "elsewhere/b.txt", "beside.txt"):
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text("Text.")
+    links = {
+        "docs/alias": "docs/real",
+        "docs/more": "elsewhere",
+        "docs/up": ".",
+        "docs/gone.txt": "nowhere",
+        "elsewhere/back": "docs",
+        "elsewhere/again": "elsewhere",
+    }
+    for link, target in links.items():
+        (tmp_path / link).symlink_to(tmp_path / target)
+    faults = []
+    documents = read_documents(tmp_path / "docs", on_error=faults.append)
+    assert [document.id for document in documents] == ["more/b", "real/a"]
+    assert ["gone.txt" in str(fault) for fault in faults] == [True]
+
+
+def test_keys_with_one_id_and_different_texts_are_all_kept(tmp_path):
+    (tmp_path / "a.jsonl").write_text(line())
+    (tmp_path / "b.jsonl").write_text(line(text="Another story."))
+    [train] = read_keys([sorted(tmp_path.iterdir())], SCHEMA, notify=print)
+    assert [(d.id, d.text) for d in train] == [("d1", TEXT), ("b.jsonl/d1", "Another story.")]
+
+
+def test_a_value_keeps_its_marks_and_its_evidence_in_the_text():
+    evidence = [{"start": 0, "end": 6}, {"start": 0, "end": 900}]
+    [document] = read(line(tool(kind={"value": "etcher", "negated": True, "evidence": evidence})))
+    assert document.records[0].slots["kind"] == Value("etcher", evidence=((0, 6),), negated=True)
+
+
 def test_another_encoding_can_be_named(tmp_path):
     (tmp_path / "a.txt").write_bytes("Łódź".encode("cp1250"))
-    (tmp_path / "b.txt").write_bytes("Łódź".encode())
+    (tmp_path / "b.txt").write_bytes("Łódź".encode("utf-8-sig"))
     assert [d.text for d in read_documents(tmp_path, encoding="cp1250")] == ["Łódź", "Łódź"]
 
 
@@ -187,6 +229,7 @@ def test_another_encoding_can_be_named(tmp_path):
     ("name", "content", "message"),
     [
         ("image.txt", bytes(range(256)), "not text"),
+        ("wide.txt", "No mark at all.".encode("utf-16-le"), "not text.*--encoding"),
         ("long.txt", b"x" * 1_000_001, "limit of 1,000,000"),
         ("keys.xlsx", b"PK\x03\x04 and no more", "not a whole .xlsx"),
         ("keys.spacy", b"nonsense", "not a whole DocBin"),
@@ -196,7 +239,7 @@ def test_another_encoding_can_be_named(tmp_path):
 )
 def test_files_that_cannot_be_read(tmp_path, name, content, message):
     (tmp_path / name).write_bytes(content)
-    with pytest.raises(WrapupError, match=f"{name}: .*{message}"):
+    with pytest.raises(WrapupError, match=f"{name}.*{message}"):
         list(read_documents(tmp_path / name))
 
 

@@ -5,12 +5,14 @@ import errno
 import json
 import sqlite3
 from contextlib import closing
-from dataclasses import replace
+from itertools import count
 from pathlib import Path
 
 import openpyxl
 import pytest
+import spacy
 
+from spacy_wrapup.components.saving import saving
 from spacy_wrapup.errors import WrapupError
 from spacy_wrapup.formats.atomic import replacing
 from spacy_wrapup.formats.frames import to_frames
@@ -120,40 +122,27 @@ def test_frames_have_a_column_for_each_slot():
     ]
 
 
-def test_our_untouched_json_lines_are_replaced(tmp_path):
-    write_documents(tmp_path / "out.jsonl", OUTPUT)
-    write_documents(tmp_path / "out.jsonl", OUTPUT[:1])
-    assert list(read_documents(tmp_path / "out.jsonl")) == OUTPUT[:1]
-
-
-@pytest.mark.parametrize(
-    ("name", "old", "new"),
-    [
-        ("out.jsonl", b'"reviewed": false', b'"reviewed": true'),
-        ("out.jsonl", b'"value": "Brill"', b'"value": "Altek"'),
-        ("out.jsonl", b'"slots": {', b'"slots": {"note": "mine", '),
-        ("out.jsonl", b'"confidence": 0.9', b'"confidence": 1.0'),
-        ("out.csv", b"Norvik", b"Altek"),
-    ],
-)
-def test_a_corrected_file_is_replaced_only_on_request(tmp_path, name, old, new):
-    path = tmp_path / name
+@pytest.mark.parametrize("suffix", ["jsonl", "csv", "xlsx", "sqlite", "spacy"])
+def test_only_an_empty_file_is_replaced_unasked(tmp_path, suffix):
+    path = tmp_path / f"out.{suffix}"
+    path.touch()
     write_documents(path, OUTPUT, SCHEMA)
-    path.write_bytes(edited := path.read_bytes().replace(old, new))
+    first = path.read_bytes()
     with pytest.raises(WrapupError, match="--overwrite"):
-        write_documents(path, OUTPUT, SCHEMA)
-    assert path.read_bytes() == edited
-    write_documents(path, OUTPUT, SCHEMA, overwrite=True)
-    assert list(read_documents(path, SCHEMA)) == OUTPUT
+        write_documents(path, OUTPUT[:1], SCHEMA)
+    assert path.read_bytes() == first
+    write_documents(path, OUTPUT[:1], SCHEMA, overwrite=True)
+    assert path.read_bytes() != first
 
 
-@pytest.mark.parametrize("emptied", [[], [replace(OUTPUT[1], records=[])]])
-def test_a_deletion_is_a_correction_too(tmp_path, emptied):
-    path = tmp_path / "out.jsonl"
-    write_documents(path, OUTPUT[:2])
-    path.write_text("".join(json.dumps(d.to_dict()) + "\n" for d in [OUTPUT[0], *emptied]))
+def test_a_file_that_is_saved_during_the_run_is_kept(tmp_path):
+    def slowly():
+        yield from OUTPUT
+        (tmp_path / "out.jsonl").write_text("mine")
+
     with pytest.raises(WrapupError, match="--overwrite"):
-        write_documents(path, OUTPUT)
+        write_documents(tmp_path / "out.jsonl", slowly())
+    assert (tmp_path / "out.jsonl").read_text() == "mine"
 
 
 @pytest.mark.parametrize("suffix", ["jsonl", "csv", "xlsx", "sqlite", "spacy"])
@@ -173,19 +162,70 @@ def test_a_failed_run_leaves_the_earlier_file_and_nothing_else(tmp_path, suffix,
     assert [file.read_text() for file in tmp_path.iterdir()] == ["earlier"]
 
 
-def test_a_folder_is_replaced_whole_or_not_at_all(tmp_path, monkeypatch):
-    def save(name):
-        with replacing(tmp_path / "model") as folder:
-            folder.mkdir()
-            (folder / name).touch()
+def contents(folder):
+    files = filter(Path.is_file, folder.rglob("*"))
+    return {file.relative_to(folder).as_posix(): file.read_bytes() for file in files}
 
-    def interrupt(*_):
-        raise KeyboardInterrupt
 
-    save("first")
-    save("second")
-    # At the worst moment: the old folder has moved aside, and the new one is not yet in place.
-    monkeypatch.setattr(Path, "replace", interrupt)
-    with pytest.raises(KeyboardInterrupt):
-        save("third")
-    assert sorted(path.name for path in tmp_path.rglob("*")) == ["model", "second"]
+def put(folder, files):
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content)
+
+
+def save(folder, *components, overwrite=True):
+    nlp = spacy.blank("xx")
+    for name in components:
+        nlp.add_pipe("attribute_ruler", name=name)
+    with saving(nlp, folder, overwrite):
+        pass
+
+
+@pytest.mark.parametrize("is_first_release", [False, True])
+def test_a_new_pipeline_takes_the_place_of_the_old_ones_files_only(tmp_path, is_first_release):
+    model = tmp_path / "model"
+    put(model, {".gitignore": b"*"})
+    save(model, "kept", "dropped", "emptied", overwrite=False)
+    if is_first_release:
+        names = json.loads((model / "wrapup_files.json").read_text())
+        (model / "wrapup_files.json").unlink()
+        (model / "checksums.json").write_text(json.dumps(dict.fromkeys([*names, "../beside"], 0)))
+    mine = {
+        ".env": b"a",
+        ".git/objects/0": b"b",
+        "notes.md": b"c",
+        "kept/.d": b"d",
+        "emptied/e": b"e",
+    }
+    put(model, {**mine, "../beside": b"f"})
+    with pytest.raises(WrapupError, match="--overwrite"):
+        save(model, "kept", overwrite=False)
+
+    save(model, "kept")
+    save(tmp_path / "fresh", "kept")
+    assert contents(model) == {**contents(tmp_path / "fresh"), **mine, ".gitignore": b"*"}
+    assert not (model / "dropped").exists() and (tmp_path / "beside").exists()
+
+
+def test_a_folder_that_is_not_a_pipeline_is_never_replaced(tmp_path):
+    put(tmp_path, {"config.cfg": b"mine"})
+    with pytest.raises(WrapupError, match="not a pipeline"):
+        save(tmp_path)
+
+
+def test_a_folder_stays_as_it_was_whichever_move_is_interrupted(tmp_path, monkeypatch):
+    before = {"a": b"old", "part/b": b"old", "stale": b"old", ".mine": b"mine"}
+    after = {"a": b"new", "part/b": b"new", "c": b"new"}
+    put(tmp_path, before)
+    move = Path.replace
+    for fatal in range(6):
+
+        def interrupted(source, destination, moves=count(-fatal)):  # noqa: B008
+            if next(moves) == 0:
+                raise KeyboardInterrupt
+            move(source, destination)
+
+        monkeypatch.setattr(Path, "replace", interrupted)
+        with pytest.raises(KeyboardInterrupt), replacing(tmp_path, obsolete=["stale"]) as new:
+            put(new, after)
+        assert contents(tmp_path) == before

@@ -1,11 +1,13 @@
 """The `wrapup` command. Commands import their work late, so that `--help` is quick."""
 
+import io
 import sys
+import warnings
 from importlib import import_module
 
 import typer
 
-from spacy_wrapup.errors import WrapupError
+from spacy_wrapup.errors import ForeignTextWarning, WrapupError
 
 # Each is the function of that name in the module of that name.
 COMMANDS = (
@@ -36,8 +38,13 @@ def _commands() -> None:
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # On Windows, output that is redirected is in a code page, which lacks most characters.
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        app()
+        # Commands name such documents themselves.
+        with warnings.catch_warnings(action="ignore", category=ForeignTextWarning):
+            app()
     except (WrapupError, OSError) as error:
         print(f"wrapup: {error}", file=sys.stderr)
         sys.exit(1)

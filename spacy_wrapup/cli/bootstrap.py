@@ -12,7 +12,9 @@ from spacy_wrapup.cli.options import (
     Overwrite,
     ReadingChoices,
     cache_for,
+    foreign_ids,
     notify,
+    notify_foreign,
     text_options,
 )
 from spacy_wrapup.errors import WrapupError
@@ -64,11 +66,13 @@ def bootstrap(
         load_learner,
     )
 
-    check_replaceable(output, overwrite, editable=[PATTERNS_PATH])
+    check_replaceable(output, overwrite)
     given = read_entries(seeds) if seeds else []
     known = read_classes(classes) if classes else read_classes()
     definition = read_schema(schema) if schema else None
-    texts = [document.text for path in corpus for document in reading.documents(path)]
+    documents = [document for path in corpus for document in reading.documents(path)]
+    notify_foreign(foreign_ids(documents), "They give no useful patterns: take them out.")
+    texts = [document.text for document in documents]
     if not any(map(str.strip, texts)):
         raise WrapupError(f"{corpus[0]}: it holds no text. Give --corpus documents to learn from.")
     nlp = load_pipeline(base, code=code or ())
@@ -79,10 +83,13 @@ def bootstrap(
     learned = Bootstrapper(nlp, known, cache, n_process, scheduler, notify).run(
         learner, texts, given, examples=examples, edits=edits, schema=definition
     )
-    with saving(nlp, output, overwrite, editable=[PATTERNS_PATH]):
+    with saving(nlp, output, overwrite):
         pass
     _summarise(learned, len(texts), learner.word_model)
-    print(f"Saved the pipeline to {output}. Review {output / PATTERNS_PATH} and run this again.")
+    print(
+        f"Saved the pipeline to {output}. Review {output / PATTERNS_PATH}, and run this again "
+        "with --overwrite: it keeps your changes to that file."
+    )
 
 
 def _summarise(learned: "Learned", documents: int, wants_word_model: bool) -> None:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from spacy_wrapup.cli.options import ReadingChoices, reading_options
+from spacy_wrapup.cli.options import ReadingChoices, foreign_ids, reading_options
 from spacy_wrapup.model.names import some
 
 if TYPE_CHECKING:
@@ -46,6 +46,8 @@ def check(
             _print_list("Too few examples to learn from", coverage.rare(), most)
     same = [some(f"{id} ({split})" for split, id in group) for group in duplicates(splits)]
     _print_list("Documents with the same text or id", same, most)
+    foreign = [f"{id} ({name})" for name in splits for id in foreign_ids(splits[name])]
+    _print_list("Documents that are not in English", foreign, most)
 
 
 def _print_coverage(coverage: "Coverage", most: int | None) -> None:

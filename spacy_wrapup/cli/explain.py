@@ -14,8 +14,11 @@ from spacy_wrapup.cli.options import (
     Model,
     ReadingChoices,
     Threshold,
+    foreign_ids,
+    notify_foreign,
     text_options,
 )
+from spacy_wrapup.cli.shell import command_line
 from spacy_wrapup.errors import WrapupError
 from spacy_wrapup.model.names import choices
 from spacy_wrapup.model.records import Document
@@ -46,6 +49,7 @@ def explain(
     from spacy_wrapup.report import inquiry
 
     document = _chosen(reading.documents(texts), id, texts)
+    notify_foreign(foreign_ids([document]), "Its records are likely to be missing or wrong.")
     nlp = load_pipeline(model, code=code or ())
     answer = inquiry.explain(nlp, document, value=value, slot=slot, threshold=threshold, most=most)
     print(json.dumps({"id": document.id, **asdict(answer)}, indent=2) if as_json else answer)
@@ -62,5 +66,6 @@ def _chosen(documents: Iterable[Document], id: str | None, source: Path) -> Docu
     if id is not None:
         raise WrapupError(f"{source}: no document has the id {id!r}. {choices(id, ids)}")
     if len(ids) > 1:
-        raise WrapupError(f"{source} has several documents. Choose one, as in --id {ids[0]!r}.")
+        option = command_line(["--id", ids[0]])
+        raise WrapupError(f"{source} has several documents. Choose one, as in {option}.")
     return document

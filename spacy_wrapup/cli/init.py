@@ -6,7 +6,6 @@ from typing import Annotated
 import typer
 
 from spacy_wrapup.cli.options import Overwrite, ReadingChoices, reading_options
-from spacy_wrapup.errors import WrapupError
 
 
 @reading_options
@@ -19,13 +18,12 @@ def init(
     overwrite: Overwrite = False,
 ) -> None:
     """Draft a schema from your keys, and a project.yml that checks, trains and extracts."""
-    from spacy_wrapup.formats.atomic import replacing
-    from spacy_wrapup.formats.project import draft_from_keys, project_yaml, schema_yaml
+    from spacy_wrapup.cli.project import draft_from_keys, project_yaml, schema_yaml
+    from spacy_wrapup.formats.atomic import check_new, replacing
 
     schema_path, project_path = output / "schema.yml", output / "project.yml"
     for path in (schema_path, project_path):
-        if path.exists() and not overwrite:
-            raise WrapupError(f"{path} exists. Choose another --output, or pass --overwrite.")
+        check_new(path, overwrite)
     schema, documents = draft_from_keys(keys, **reading.options)
     draft = schema_yaml(schema, documents)
     texts = reading.options.get("texts", keys)

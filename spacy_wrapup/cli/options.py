@@ -8,12 +8,14 @@ def train(schema: Path, train: Path, reading: ReadingChoices) -> None:
 import functools
 import inspect
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Annotated, Any, Literal, NamedTuple
 
 import typer
 
+from spacy_wrapup import lang
+from spacy_wrapup.model.names import some
 from spacy_wrapup.model.records import Document
 from spacy_wrapup.model.schema import Schema
 
@@ -21,9 +23,7 @@ Output = Annotated[
     Path,
     typer.Option("--output", "-o", help="A .jsonl, .csv, .xlsx, .sqlite or .spacy file, or -."),
 ]
-Overwrite = Annotated[
-    bool, typer.Option("--overwrite", help="Replace the output even if it may hold corrections.")
-]
+Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace the output if it exists.")]
 Model = Annotated[str, typer.Argument(help="A pipeline's folder or package name.")]
 Code = Annotated[
     list[Path] | None, typer.Option(help="A Python file with the pipeline's own components.")
@@ -69,14 +69,21 @@ _FOR_ALL = {
     "ignore_columns": _Option(
         "--ignore-column", list[str] | None, "A column to leave out. Can be repeated."
     ),
-    "encoding": _Option(
-        "--encoding", str | None, "Of CSV and text files that are not Unicode, if not cp1252."
-    ),
+    "encoding": _Option("--encoding", str | None, "Of CSV and text files, if not UTF-8."),
 }
 
 
 def notify(message: str) -> None:
     print(f"wrapup: {message}", file=sys.stderr)
+
+
+def foreign_ids(documents: Iterable[Document]) -> list[str]:
+    return [document.id for document in documents if lang.notation().is_foreign(document.text)]
+
+
+def notify_foreign(ids: Sequence[str], advice: str) -> None:
+    if ids:
+        notify(f"documents that are not in English: {len(ids):,} ({some(ids)}). {advice}")
 
 
 class ReadingChoices:

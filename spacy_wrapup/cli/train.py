@@ -12,6 +12,8 @@ from spacy_wrapup.cli.options import (
     Overwrite,
     ReadingChoices,
     cache_for,
+    foreign_ids,
+    notify_foreign,
     reading_options,
 )
 
@@ -51,6 +53,7 @@ def train(
     check_replaceable(output, overwrite)
     definition = read_schema(schema)
     documents, held_out = reading.keys([train, dev], definition)
+    notify_foreign(foreign_ids(documents + held_out), "They can mislead training: take them out.")
     given: dict[str, Any] = {
         "cache": str(cache_for(output, cache)),
         "dictionary": dictionary and str(dictionary),

@@ -1,11 +1,12 @@
 """Writing that never leaves half a result in the place of a whole one."""
 
 import errno
+import glob
 import os
 import shutil
 import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Collection, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from spacy_wrapup.errors import WrapupError
@@ -13,33 +14,36 @@ from spacy_wrapup.errors import WrapupError
 
 def check_new(path: str | Path, overwrite: bool) -> None:
     """The one rule for every output: what exists, and is not empty, is replaced only if asked."""
-    path = Path(path)
-    is_taken = any(path.iterdir()) if path.is_dir() else path.is_file() and path.stat().st_size
-    if is_taken and not overwrite:
+    if not (overwrite or is_empty(Path(path))):
         raise WrapupError(f"{path} exists. Choose another output, or replace it with --overwrite.")
 
 
+def is_empty(path: Path) -> bool:
+    """Hidden files in a folder, such as .gitignore, do not count: no output replaces them."""
+    return not (any(path.glob("[!.]*")) if path.is_dir() else path.exists() and path.stat().st_size)
+
+
 @contextmanager
-def replacing(path: str | Path) -> Iterator[Path]:
+def replacing(path: str | Path, obsolete: Collection[str] = ()) -> Iterator[Path]:
     """Give a path to write a file or a folder to. It takes the place of `path` only on success.
 
-    Nothing is at the given path yet, and it has the name of `path`. A folder is replaced with
-    all that it holds, so make sure first that it is one of ours.
+    Nothing is at the given path yet, and it has the name of `path`. A folder that exists loses
+    only the files that are written anew, and those that `obsolete` names.
     """
     target = Path(path).resolve()
     if target.exists() and not (target.is_file() or target.is_dir()):
         raise WrapupError(f"{path} is not an ordinary file or folder. Choose another output.")
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
-        # Beside the target, as a rename is atomic only within one file system.
-        scratch = Path(tempfile.mkdtemp(prefix=".wrapup-", dir=target.parent))
+        # Near the target, as a rename is atomic only within one file system.
+        home = target if target.is_dir() else target.parent
+        scratch = Path(tempfile.mkdtemp(prefix=_scratch_prefix(target), dir=home))
     except OSError as error:
         raise WrapupError(f"Cannot write {path}: {error.strerror}.") from None
-    new, old = scratch / target.name, scratch / f"{target.name}.old"
+    new = scratch / target.name
     try:
         yield new
-        _flush(new)
-        _swap(new, target, old)
+        _put_in_place(new, target, obsolete)
     except OSError as error:
         if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
             raise
@@ -47,24 +51,59 @@ def replacing(path: str | Path) -> Iterator[Path]:
             f"Cannot write {path}: {error.strerror}. Nothing was replaced; make room and try again."
         ) from None
     finally:
-        if old.exists() and not target.exists():
-            old.rename(target)
         shutil.rmtree(scratch, ignore_errors=True)
 
 
-def _flush(path: Path) -> None:
-    for file in path.rglob("*") if path.is_dir() else [path]:
-        if file.is_file():
-            with file.open("r+b") as stream:
-                os.fsync(stream.fileno())
+def clear_leftovers(path: Path) -> None:
+    """Remove what a killed writer of this file left. No other may be at work on it."""
+    target = path.resolve()
+    for scratch in target.parent.glob(glob.escape(_scratch_prefix(target)) + "*"):
+        shutil.rmtree(scratch, ignore_errors=True)
 
 
-def _swap(new: Path, target: Path, old: Path) -> None:
+def names_in(folder: Path) -> list[str]:
+    """The files at any depth, by their paths within the folder."""
+    return sorted(p.relative_to(folder).as_posix() for p in folder.rglob("*") if p.is_file())
+
+
+def _scratch_prefix(target: Path) -> str:
+    # Cut short, as the target's own name may be as long as a name can be.
+    return f".{target.name[:50]}.wrapup-"
+
+
+def _put_in_place(new: Path, target: Path, obsolete: Collection[str]) -> None:
+    for name in names_in(new) if new.is_dir() else [""]:
+        with (new / name).open("r+b") as stream:
+            os.fsync(stream.fileno())
+    if target.exists() and target.is_dir() != new.is_dir():
+        kind = "folder" if target.is_dir() else "file"
+        raise WrapupError(f"{target} is a {kind}, and was left alone. Choose another output.")
+    if target.is_dir():
+        _exchange_files(new, target, obsolete)
+        return
     if target.exists():
-        if target.is_dir() != new.is_dir():
-            kind = "folder" if target.is_dir() else "file"
-            raise WrapupError(f"{target} is a {kind}, and was left alone. Choose another output.")
         shutil.copymode(target, new)
-        if target.is_dir():
-            target.rename(old)
     new.replace(target)
+
+
+def _exchange_files(new: Path, target: Path, obsolete: Collection[str]) -> None:
+    """All the old files leave before a new one comes, so the folder never holds a mixture."""
+    names, old = names_in(new), new.with_name(f"{new.name}.old")
+    leaving = [name for name in sorted({*names, *obsolete}) if (target / name).is_file()]
+    moves = [(target / name, old / name) for name in leaving]
+    moves += [(new / name, target / name) for name in names]
+    with ExitStack() as undo:
+        for source, destination in moves:
+            destination.parent.mkdir(parents=True, exist_ok=True)
+            undo.callback(_move_back, destination, source)
+            source.replace(destination)
+        undo.pop_all()
+    for name in leaving:
+        # This stops at the first folder that still holds something.
+        with suppress(OSError):
+            os.removedirs((target / name).parent)
+
+
+def _move_back(destination: Path, source: Path) -> None:
+    if not source.exists():
+        destination.rename(source)

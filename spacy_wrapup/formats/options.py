@@ -20,7 +20,7 @@ class Options:
     id_column: str | None = None
     text_column: str | None = None
     ignore_columns: Sequence[str] = ()
-    # Of CSV and text files that are not Unicode. JSON Lines is always UTF-8.
+    # Of CSV and text files with no byte-order mark, if not UTF-8. JSON Lines is always UTF-8.
     encoding: str | None = None
     # Is told of everything that was left out or assumed.
     notify: Callable[[str], None] = warnings.warn

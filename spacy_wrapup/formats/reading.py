@@ -12,12 +12,11 @@ from spacy_wrapup.errors import WrapupError
 from spacy_wrapup.formats.corpora.brat import read_brat
 from spacy_wrapup.formats.corpora.muc import is_muc, read_messages, read_muc
 from spacy_wrapup.formats.documents import texts as text_files
+from spacy_wrapup.formats.documents.ids import DistinctIds
 from spacy_wrapup.formats.documents.jsonl import JSONL_SUFFIXES, lines_of, read_jsonl
 from spacy_wrapup.formats.joining import Texts
 from spacy_wrapup.formats.options import Options
-from spacy_wrapup.formats.tables.columns import TABLE_SUFFIXES, read_tables
-from spacy_wrapup.formats.tables.reading import table_lines
-from spacy_wrapup.formats.validation import Line, parse_document
+from spacy_wrapup.formats.validation import RawDocument, parse_document
 from spacy_wrapup.model.names import some
 from spacy_wrapup.model.records import Document
 from spacy_wrapup.model.schema import Schema
@@ -33,7 +32,9 @@ def read_documents(
     With a schema, records are checked against it and ids must be distinct. With none, a table is
     read for its texts only.
     """
-    yield from Reader(schema, Options(**options)).read_merged([path])
+    reader = Reader(schema, Options(**options))
+    yield from reader.read(path)
+    yield from reader.without_keys(path)
 
 
 def read_lines(
@@ -104,25 +105,31 @@ class Reader:
             self.texts = Texts(plain.read(options.texts), options.texts)
 
     def read(self, path: Source) -> Iterator[Document]:
-        return self.checked(self._lines(Path(path)))
+        return self.checked(self._raw_documents(Path(path)))
 
-    def checked(self, lines: Iterable[Line]) -> Iterator[Document]:
+    def checked(self, raws: Iterable[RawDocument]) -> Iterator[Document]:
         seen: set[str] = set()
-        for line in lines:
+        for raw in raws:
             with self.options.one_document():
-                document = parse_document(self._with_text(line), self.schema)
+                document = parse_document(self._with_text(raw), self.schema)
                 if self.schema:
                     if document.id in seen:
                         problem = f"an earlier document has the id {document.id!r}"
-                        raise WrapupError(f"{line.place}, id: {problem}. Give each its own.")
+                        raise WrapupError(f"{raw.place}, id: {problem}. Give each its own.")
                     seen.add(document.id)
                 yield document
 
     def read_all(self, paths: Iterable[Source]) -> list[Document]:
-        """The documents of several files. Of two with one id, the one that is gold is kept."""
+        """The documents of several files. Of two with one id and text, the gold one is kept."""
         documents: dict[str, tuple[Document, Source]] = {}
+
+        def is_same(id: str, document: Document) -> bool:
+            one, other = documents[id][0].text.split(), document.text.split()
+            return one == other or not (one and other)
+
+        distinct = DistinctIds(self.options.notify)
         for path in paths:
-            for document in self.read(path):
+            for document in distinct.of(self.read(path), path, is_same):
                 earlier, source = documents.setdefault(document.id, (document, path))
                 if document.is_gold and not earlier.is_gold:
                     documents[document.id] = (document, path)
@@ -135,7 +142,10 @@ class Reader:
 
     def read_merged(self, paths: Sequence[Source]) -> Iterator[Document]:
         """The same, and then the texts that none of them cites. A single file is streamed."""
-        yield from self.read(paths[0]) if len(paths) == 1 else self.read_all(paths)
+        if len(paths) == 1:
+            yield from DistinctIds(self.options.notify).of(self.read(paths[0]), paths[0])
+        else:
+            yield from self.read_all(paths)
         yield from self.without_keys(", ".join(map(str, paths)))
 
     def without_keys(self, source: object) -> list[Document]:
@@ -152,29 +162,32 @@ class Reader:
             )
         return [replace(d, records=[] if nothing else None, reviewed=True) for d in left]
 
-    def _with_text(self, line: Line) -> Line:
-        if not self.texts or not isinstance(line.data, dict):
-            return line
-        id = parse_document(Line({"id": line.data.get("id")}, line.place), None).id
-        if line.data.get("text"):
+    def _with_text(self, raw: RawDocument) -> RawDocument:
+        if not self.texts or not isinstance(raw.data, dict):
+            return raw
+        id = parse_document(RawDocument({"id": raw.data.get("id")}, raw.place), None).id
+        if raw.data.get("text"):
             self._cited.add(id)
-            return line
-        found = self.texts.require(id, line.place)
+            return raw
+        found = self.texts.require(id, raw.place)
         self._cited.add(found.id)
-        data = {"date": found.date, "meta": found.meta, **line.data}
-        return line._replace(data={**data, "id": found.id, "text": found.text})
+        data = {"date": found.date, "meta": found.meta, **raw.data}
+        return raw._replace(data={**data, "id": found.id, "text": found.text})
 
-    def _lines(self, path: Path) -> Iterator[Line]:
+    def _raw_documents(self, path: Path) -> Iterator[RawDocument]:
         suffix = path.suffix.lower()
         if str(path) == "-":
             yield from self._standard_input()
         elif not path.exists():
             raise WrapupError(f"{path}: there is no such file or folder.")
         elif tables := table_files(path):
+            from spacy_wrapup.formats.tables.columns import read_tables
+            from spacy_wrapup.formats.tables.reading import table_lines
+
             found = read_tables(tables, self.schema, self.options)
             yield from table_lines(found, self.schema, self.texts, self.options)
         elif path.is_dir():
-            yield from _as_lines(self._folder(path), path)
+            yield from _as_raw(self._folder(path), path)
         elif suffix in JSONL_SUFFIXES or not path.is_file():
             with path.open("rb") as file:
                 yield from read_jsonl(lines_of(file), path, self.options)
@@ -183,19 +196,16 @@ class Reader:
 
             yield from read_docbin(path)
         elif is_muc(path):
-            yield from _as_lines(read_muc(path, self.schema, self.options), path)
+            yield from _as_raw(read_muc(path, self.schema, self.options), path)
         elif not suffix:
-            yield from _as_lines(self._messages(path), path)
+            yield from _as_raw(read_messages(path, self.options), path)
         elif suffix in text_files.TEXT_SUFFIXES:
-            yield from _as_lines([text_files.read_text(path, self.options)], path)
+            yield from _as_raw([text_files.read_text(path, self.options)], path)
         else:
-            raise _unknown_format(path)
-
-    def _messages(self, path: Path) -> list[Document]:
-        try:
-            return list(read_messages(path, self.options))
-        except WrapupError:
-            raise _unknown_format(path) from None
+            raise WrapupError(
+                f"{path}: the name does not tell the format. Save it as .jsonl, .csv, .xlsx, "
+                ".spacy or .txt."
+            )
 
     def _folder(self, folder: Path) -> Iterator[Document]:
         files = text_files.files_in(folder)
@@ -205,7 +215,7 @@ class Reader:
             raise WrapupError(f"{folder}: the folder has no .txt, .csv or .xlsx files.")
         return text_files.read_folder(folder, files, self.options)
 
-    def _standard_input(self) -> Iterator[Line]:
+    def _standard_input(self) -> Iterator[RawDocument]:
         """JSON Lines if it starts with a brace, and otherwise one text."""
         stream, source = sys.stdin.buffer, "standard input"
         lines = lines_of(stream)
@@ -218,26 +228,19 @@ class Reader:
             yield from read_jsonl(chain(BytesIO(first), lines), source, self.options)
         elif first:
             data = first + stream.read(text_files.TEXT_BYTES)
-            yield from _as_lines(
-                [text_files.text_document("1", data, source, self.options)], source
-            )
+            yield from _as_raw([text_files.text_document("1", data, source, self.options)], source)
 
 
 def table_files(path: Path) -> list[Path]:
     """The path if it is a table; the tables in it if it is a folder that has no texts."""
     files = text_files.files_in(path) if path.is_dir() else [path]
-    if any(map(text_files.is_text, files)):
+    if path.suffix.lower() in JSONL_SUFFIXES or any(map(text_files.is_text, files)):
         return []
+    from spacy_wrapup.formats.tables.columns import TABLE_SUFFIXES
+
     return [file for file in files if file.suffix.lower() in TABLE_SUFFIXES]
 
 
-def _unknown_format(path: Path) -> WrapupError:
-    return WrapupError(
-        f"{path}: the name does not tell the format, and it holds no MUC templates or messages. "
-        "Save it as .jsonl, .csv, .xlsx, .spacy or .txt."
-    )
-
-
-def _as_lines(documents: Iterable[Document], source: object) -> Iterator[Line]:
+def _as_raw(documents: Iterable[Document], source: object) -> Iterator[RawDocument]:
     for document in documents:
-        yield Line(document.to_dict(), f"{source}, document {document.id}")
+        yield RawDocument(document.to_dict(), f"{source}, document {document.id}")

@@ -85,7 +85,10 @@ def read_messages(path: Path, options: Options | None = None) -> Iterator[Docume
     """The texts of a file in which each message begins with a line such as `NEWS-0001`."""
     before, *parts = _MESSAGE_ID.split("\n".join(_lines(path, options or Options())))
     if before.strip() or not parts:
-        raise WrapupError(f"{path}: begin each message with a line of its id, such as NEWS-0001.")
+        raise WrapupError(
+            f"{path}: the name does not tell the format. Save it as .jsonl, .csv, .xlsx, .spacy "
+            "or .txt; or begin each MUC message with a line of its id, such as NEWS-0001."
+        )
     for name, text in zip(parts[::2], parts[1::2], strict=True):
         yield Document(name, text.strip())
 

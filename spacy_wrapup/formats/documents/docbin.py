@@ -12,7 +12,7 @@ from spacy.tokens import Doc, DocBin
 from spacy.vocab import Vocab
 
 from spacy_wrapup.errors import WrapupError
-from spacy_wrapup.formats.validation import Line, parse_document
+from spacy_wrapup.formats.validation import RawDocument, parse_document
 from spacy_wrapup.model import stored
 from spacy_wrapup.model.records import Document
 
@@ -30,22 +30,24 @@ def to_doc(nlp: Language, document: Document) -> Doc:
 
 def from_doc(doc: Doc) -> Document:
     """The inverse of `to_doc`."""
-    return parse_document(Line(_line(doc), "Doc"), None)
+    return parse_document(RawDocument(_fields(doc), "Doc"), None)
 
 
-def _line(doc: Doc) -> dict[str, Any]:
+def _fields(doc: Doc) -> dict[str, Any]:
     data = {**doc.user_data.get(stored.DOCUMENT, {}), "records": doc.user_data.get(stored.RECORDS)}
     # A DocBin hands lists back as tuples.
     return {**json.loads(json.dumps(data)), "text": doc.text}
 
 
-def read_docbin(path: Path) -> Iterator[Line]:
+def read_docbin(path: Path) -> Iterator[RawDocument]:
     """A Doc with no id gets its number."""
     try:
         docs = DocBin(store_user_data=True).from_bytes(path.read_bytes()).get_docs(Vocab())
         for number, doc in enumerate(docs, 1):
-            data = _line(doc)
-            yield Line({**data, "id": data.get("id") or str(number)}, f"{path}, Doc {number}")
+            data = _fields(doc)
+            yield RawDocument(
+                {**data, "id": data.get("id") or str(number)}, f"{path}, Doc {number}"
+            )
     except (ValueError, KeyError, TypeError, IndexError, zlib.error):
         raise WrapupError(f"{path}: this is not a whole DocBin. Write it again.") from None
 

@@ -7,7 +7,7 @@ from typing import IO, Any
 
 from spacy_wrapup.errors import WrapupError
 from spacy_wrapup.formats.options import Options
-from spacy_wrapup.formats.validation import Line
+from spacy_wrapup.formats.validation import RawDocument
 from spacy_wrapup.model import limits
 from spacy_wrapup.model.records import Document
 
@@ -24,7 +24,7 @@ def lines_of(stream: IO[bytes]) -> Iterator[bytes]:
         at_start = piece.endswith(b"\n")
 
 
-def read_jsonl(lines: Iterable[bytes], source: object, options: Options) -> Iterator[Line]:
+def read_jsonl(lines: Iterable[bytes], source: object, options: Options) -> Iterator[RawDocument]:
     """A line with no id gets its number."""
     for number, line in enumerate(lines, 1):
         if line.strip():
@@ -33,7 +33,7 @@ def read_jsonl(lines: Iterable[bytes], source: object, options: Options) -> Iter
                 data = parse_line(line, place)
                 if isinstance(data, dict):
                     _name_fields(data, number, place, options)
-                yield Line(data, place)
+                yield RawDocument(data, place)
 
 
 def _name_fields(data: dict[str, Any], number: int, place: str, options: Options) -> None:

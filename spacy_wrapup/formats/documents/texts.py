@@ -1,15 +1,18 @@
 """Text files: one of them, or a folder with a document in each."""
 
+import codecs
 import re
+from collections import deque
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
-from charset_normalizer import from_bytes
+import webencodings
 
 from spacy_wrapup.errors import WrapupError
-from spacy_wrapup.formats.atomic import replacing
+from spacy_wrapup.formats.atomic import is_empty, replacing
+from spacy_wrapup.formats.documents.ids import as_id
 from spacy_wrapup.formats.options import Options
 from spacy_wrapup.formats.validation import check_length
 from spacy_wrapup.model import limits
@@ -21,24 +24,23 @@ TEXT_SUFFIXES = (".txt", ".text", ".md")
 TEXT_BYTES = 4 * limits.DOCUMENT_CHARACTERS + 4
 _FILE_NAME = re.compile(r'(?![.~])[^\\:*?"<>|\x00-\x1f]{1,200}')
 _CONTROLS = re.compile(r"[\x00-\x08\x0e-\x19]")
+# Text has a stray control character here and there. A binary file, or UTF-16, is full of them.
+_STRAY_CONTROLS, _CONTROL_SHARE = 4, 0.05
 
 
 def decode(data: bytes, source: object, encoding: str | None = None) -> str:
-    """The text of a user's file. What is not UTF-8 or UTF-16 is in `encoding`, or Windows-1252."""
-    readings = from_bytes(
-        data,
-        cp_isolation=["utf_8", "utf_16", encoding or "cp1252"],
-        threshold=float("inf"),
-        preemptive_behaviour=False,
-    )
-    # The library ranks by statistics, and would put some valid UTF-8 second.
-    match = min(readings, key=lambda r: (not r.bom, r.encoding != "utf_8"), default=None)
-    text = str(match)
-    if match is None or (not match.bom and len(_CONTROLS.findall(text)) > 4 + len(text) // 20):
+    """The text of a user's file: in `encoding` or UTF-8, unless a byte-order mark declares one."""
+    codec = codecs.lookup(encoding or "utf-8")
+    try:
+        text, _ = webencodings.decode(data, webencodings.Encoding(codec.name, codec), "strict")
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        name = codec.name if error.encoding == "charmap" else error.encoding
         raise WrapupError(
-            f"{source}: this is not text in UTF-8, UTF-16 or {encoding or 'Windows-1252'}. "
-            "Take the file away if it is binary, or name its encoding with --encoding."
-        )
+            f"{source}, line {line}: the byte {error.object[error.start]:#04x} is not text in "
+            f"{name.upper()}. Correct it, or save the file as UTF-8. If texts or tables are all "
+            "in another encoding, name it, as in --encoding cp1252."
+        ) from None
     return text
 
 
@@ -48,23 +50,44 @@ def text_document(id: str, data: bytes, source: object, options: Options) -> Doc
         check_length(len(data), source)
     text = decode(data, source, options.encoding)
     check_length(len(text), source)
+    if len(_CONTROLS.findall(text)) > _STRAY_CONTROLS + _CONTROL_SHARE * len(text):
+        raise WrapupError(
+            f"{source}: this is not text. Take the file away if it is binary, or name its "
+            "encoding with --encoding."
+        )
     return Document(id, text)
 
 
 def read_text(path: Path, options: Options, id: str | None = None) -> Document:
-    with path.open("rb") as file:
-        return text_document(id or path.stem, file.read(TEXT_BYTES + 1), path, options)
+    try:
+        with path.open("rb") as file:
+            data = file.read(TEXT_BYTES + 1)
+    except OSError as error:
+        raise WrapupError(f"{path}: {error.strerror}. Repair the file, or take it away.") from None
+    return text_document(id or as_id(path.stem), data, path, options)
 
 
 def files_in(folder: Path) -> list[Path]:
-    """The files at any depth, but for hidden ones and those that editors and archivers leave."""
-    depth = len(folder.parts)
-    return sorted(
-        path
-        for path in folder.rglob("*")
-        if not any(part.startswith((".", "~$", "__MACOSX")) for part in path.parts[depth:])
-        and not path.is_dir()
-    )
+    """The files at any depth, but for hidden ones and those that editors and archivers leave.
+
+    Links are followed, but not upwards. Each folder is read once, by its real path if it can be.
+    """
+    files, seen, waiting = [], set(folder.resolve().parents), deque([folder])
+    while waiting:
+        current = waiting.popleft()
+        if (real := current.resolve()) in seen:
+            continue
+        seen.add(real)
+        for path in sorted(current.iterdir()):
+            if path.name.startswith((".", "~$", "__MACOSX")):
+                continue
+            if not path.is_dir():
+                files.append(path)
+            elif path.is_symlink():
+                waiting.append(path)
+            else:
+                waiting.appendleft(path)
+    return sorted(files)
 
 
 def is_text(path: Path) -> bool:
@@ -77,9 +100,7 @@ def read_folder(folder: Path, files: list[Path], options: Options) -> Iterator[D
         options.notify(f"{folder}: files that do not end in .txt were not read: {some(others)}.")
     seen: dict[str, Path] = {}
     for path in filter(is_text, files):
-        id = path.relative_to(folder).with_suffix("").as_posix()
-        # A file's name need not be valid UTF-8, but an id must.
-        id = id.encode(errors="backslashreplace").decode()
+        id = as_id(path.relative_to(folder).with_suffix("").as_posix())
         with options.one_document():
             if seen.setdefault(id, path) != path:
                 raise WrapupError(f"{seen[id]} and {path} are both document {id!r}. Rename one.")
@@ -89,7 +110,7 @@ def read_folder(folder: Path, files: list[Path], options: Options) -> Iterator[D
 @contextmanager
 def moving_texts(documents: Iterable[Document], folder: Path) -> Iterator[Iterator[Document]]:
     """Give the documents without their texts, which go to a new folder if all goes well."""
-    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+    if folder.is_file() or not is_empty(folder):
         raise WrapupError(f"{folder} exists. Name a new folder for the texts.")
     with replacing(folder) as temporary:
         temporary.mkdir()

@@ -1,7 +1,6 @@
 """The two files that start a user's project: a draft schema, and spaCy's project.yml."""
 
 import os
-import shlex
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -9,6 +8,7 @@ from typing import Any
 
 import yaml
 
+from spacy_wrapup.cli.shell import command_line
 from spacy_wrapup.errors import WrapupError
 from spacy_wrapup.formats.checking import Coverage
 from spacy_wrapup.formats.drafting import draft_schema, open_schema
@@ -76,28 +76,39 @@ def project_yaml(folder: Path, keys: Path, texts: Path, options: Sequence[tuple[
     def word(item: Any) -> str:
         if not isinstance(item, Path):
             return str(item)
-        path = os.path.relpath(item.resolve(), folder.resolve())
-        return os.path.join(".", path) if path.startswith("-") else path  # noqa: PTH118
+        path = Path(os.path.relpath(item.resolve(), folder.resolve())).as_posix()
+        return f"./{path}" if path.startswith("-") else path
 
-    def command(name: str, help: str, *arguments: Any) -> dict[str, Any]:
-        line = shlex.join(["python", "-m", "spacy_wrapup", name, *map(word, arguments)])
-        return {"name": name, "help": help, "script": [line]}
+    def command(name: str, help: str, *arguments: Any, **files: list[Any]) -> dict[str, Any]:
+        line = command_line(["python", "-m", "spacy_wrapup", name, *map(word, arguments)])
+        # spaCy skips a step whose `deps` and `outputs` are as it left them.
+        watched = {role: list(dict.fromkeys(map(word, paths))) for role, paths in files.items()}
+        return {"name": name, "help": help, "script": [line], **watched}
 
     for_keys = [item for option in options for item in option]
     for_texts = [i for o in options if o[0] not in ("--texts", "--no-row") for i in o]
     data = ["--schema", "schema.yml", "--train", keys, *for_keys]
     commands = [
         command("check", "Look for faults in the keys", "--all", *data),
-        command("train", "Train a pipeline", *data, "--output", "model"),
+        command(
+            "train",
+            "Train a pipeline",
+            *(*data, "--output", "model", "--overwrite"),
+            deps=["schema.yml", keys, texts],
+            outputs=["model/config.cfg"],
+        ),
+        # With no --overwrite, as the workbook is where the user makes corrections.
         command(
             "extract",
-            "Write records to a workbook; put your new texts in the place of these",
+            "Write records to a new workbook; put your new texts in the place of these",
             *("model", texts, *for_texts, "--output", "records.xlsx"),
+            deps=["model", texts],
+            outputs=["records.xlsx"],
         ),
         command(
             "report",
             "Show records beside their evidence",
-            *("records.xlsx", "--model", "model", "--output", "report.html"),
+            *("records.xlsx", "--model", "model", "--output", "report.html", "--overwrite"),
         ),
     ]
     project = {
