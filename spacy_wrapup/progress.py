@@ -1,11 +1,9 @@
 """The progress bar of every long job."""
 
+import sys
 from collections.abc import Callable, Iterable, Iterator
 from operator import length_hint
 from typing import TypeVar
-
-from rich import progress
-from rich.console import Console
 
 Item = TypeVar("Item")
 
@@ -19,15 +17,19 @@ def track(
     size: Callable[[Item], int] = lambda item: 1,
 ) -> Iterator[Item]:
     """Yield the items, with a bar on standard error if that is a terminal."""
-    console = Console(stderr=True)
+    if not (sys.stderr and sys.stderr.isatty()):
+        yield from items
+        return
+    from rich import progress
+    from rich.console import Console
+
     with progress.Progress(
         progress.TextColumn("{task.description}", markup=False),
         progress.BarColumn(),
         progress.MofNCompleteColumn(),
         progress.TimeElapsedColumn(),
         progress.TimeRemainingColumn(),
-        console=console,
-        disable=not console.is_terminal,
+        console=Console(stderr=True),
         transient=True,
         refresh_per_second=4,
         redirect_stdout=False,

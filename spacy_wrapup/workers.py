@@ -4,16 +4,19 @@ import multiprocessing
 import os
 import signal
 import threading
+import warnings
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+from dataclasses import dataclass
 from functools import partial
 from importlib.util import find_spec
 from typing import Any, TypeVar
 
+import srsly
 from threadpoolctl import ThreadpoolController
 
-from spacy_wrapup.errors import WrapupError
+from spacy_wrapup.errors import ForeignTextWarning, WrapupError
 
 Batch = TypeVar("Batch")
 Result = TypeVar("Result")
@@ -37,12 +40,46 @@ def map_in_order(
             raise WrapupError("A scheduler needs Dask. Install spacy-wrapup with its `dask` extra.")
         from spacy_wrapup.cluster import cluster_running
 
-        with cluster_running(partial(_on_one_core, job), scheduler) as cluster:
+        with cluster_running(partial(_on_one_core, _Portable(job)), scheduler) as cluster:
             yield from _in_order(cluster.submit, batches, lambda: _AHEAD * cluster.size())
     elif n_process == 1:
         yield from map(_on_one_core(job), batches)
     else:
         yield from _in_processes(job, batches, n_process if n_process > 0 else os.cpu_count() or 1)
+
+
+@dataclass
+class _Portable:
+    """A job that can be sent to a process which has not run the user's `--code`.
+
+    Its functions go as code, not by name, and its extensions go with it, as in spaCy's `pipe`.
+    """
+
+    job: Callable[[Any], Any]
+
+    def __call__(self, batch: Any) -> Any:
+        return self.job(batch)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        from spacy.tokens.underscore import Underscore
+
+        try:
+            return _unpack, (srsly.pickle_dumps((self.job, Underscore.get_state())),)
+        except Exception as error:
+            raise WrapupError(
+                f"The pipeline cannot be sent to another process ({error}). Run it in one, or let "
+                "its own components open files and connections only when they are first called."
+            ) from error
+
+
+def _unpack(data: bytes) -> _Portable:
+    from spacy.tokens.underscore import Underscore
+
+    job, extensions = srsly.pickle_loads(data)
+    Underscore.load_state(extensions)
+    # The command that sent the job names such documents itself.
+    warnings.simplefilter("ignore", ForeignTextWarning)
+    return _Portable(job)
 
 
 def _on_one_core(job: Callable[[Batch], Result]) -> Callable[[Batch], Result]:
@@ -71,7 +108,7 @@ def _in_order(
 def _in_processes(
     job: Callable[[Batch], Result], batches: Iterable[Batch], count: int
 ) -> Iterator[Result]:
-    pool = ProcessPoolExecutor(count, initializer=_start_worker, initargs=(job,))
+    pool = ProcessPoolExecutor(count, initializer=_start_worker, initargs=(_Portable(job),))
     try:
         yield from _in_order(
             lambda batch: pool.submit(_run_in_worker, batch), batches, lambda: _AHEAD * count

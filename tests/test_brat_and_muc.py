@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from spacy_wrapup.errors import WrapupError
 from spacy_wrapup.formats.reading import read_documents
+from spacy_wrapup.formats.schema import read_schema
 from spacy_wrapup.model.records import Record, Value
 from spacy_wrapup.model.schema import Schema
 
@@ -95,6 +96,58 @@ def test_brat_entities_and_events_become_linked_records(tmp_path):
 def test_brat_words_outlive_offsets_that_new_line_ends_have_shifted(tmp_path):
     [document] = read_standoff(tmp_path, STANDOFF.replace("\n", "\r\n"), TEXT.replace("\n", "\r\n"))
     assert {r.id: r.slots["text"] for r in document.records}["T5"] == Value("paid cash")
+
+
+def pointers(document):
+    values = ((r.id, slot, v.value) for r in document.records for slot, _, v in r.items())
+    return {" ".join(triple) for triple in values if triple[1] != "text"}
+
+
+FIRMS = "".join(line + "\n" for line in STANDOFF.splitlines() if line.startswith("T"))
+
+
+@pytest.mark.parametrize(
+    ("lines", "expected"),
+    [
+        ("E1\tBuy:T2 Org2:T3 Org1:T1\t", {"E1 Org1 T1", "E1 Org2 T3"}),
+        ("E1\tBuy:T2 Org2:T3 Org:T1", {"E1 Org T1", "E1 Org T3"}),
+        ("R1\tOwns Arg2:T3 Arg1:T1\tremark", {"T1 Owns T3"}),
+        ("R1\tOwns Of:T1 In:T3\nR2\tOwns In:T4 Of:T1", {"T1 Owns T3", "T1 Owns T4"}),
+        (
+            "*\tEquiv T3 T1\t\n*\tEquiv T4 T3",
+            {f"T{a} Equiv T{b}" for a in "134" for b in "134" if a != b},
+        ),
+        ("N1\tEntry T1 Register:12\tNorvik AS\nM1\tListed T1\t", {"T1 Listed true"}),
+        ("R1\towns Arg1:T1 Arg2:T3\nA1\tOWNS T1", {"T1 owns T3", "T1 OWNS-attribute true"}),
+        ("A1\t_size T1 3\rA2\tText T1 long", {"T1 size 3", "T1 Text-attribute long"}),
+    ],
+)
+def test_brat_lines_are_read_as_specified_and_fit_the_drafted_schema(
+    tmp_path, wrapup, lines, expected
+):
+    assert pointers(*read_standoff(tmp_path, FIRMS + lines)) == expected
+    assert wrapup("init", tmp_path, "-o", tmp_path).code == 0
+    schema = read_schema(tmp_path / "schema.yml")
+    assert pointers(*read_documents(tmp_path, schema)) == expected
+    assert all(
+        slot.is_open == (slot.name == "text") == schema.is_key(slot) for slot in schema.slots()
+    )
+
+
+def test_a_schema_can_join_numbered_roles_and_leave_out_implied_pointers(tmp_path):
+    read_standoff(tmp_path, FIRMS + "E1\tBuy:T2 Org1:T1 Org2:T3\n*\tEquiv T5 T4")
+    firms = {"to": "Firm", "many": True}
+    slots = {"Firm": {}, "Buy": {"Org": firms}, "Terms": {"Equiv": firms}}
+    types = {name: {"slots": {"text": "text", **slots[name]}} for name in slots}
+    [document] = read_documents(tmp_path, Schema.from_dict({"records": types}))
+    assert pointers(document) == {"E1 Org T1", "E1 Org T3", "T5 Equiv T4"}
+
+
+@pytest.mark.parametrize("gap", ["\u2028", "\r", "\f", "\x85", "\t"])
+def test_brat_words_may_hold_any_character_but_a_line_feed(tmp_path, gap):
+    words = f"Alder{gap}Mills"
+    [document] = read_standoff(tmp_path, f"T1\tFirm 0 11\t{words}\n", f"{words} grew.")
+    assert document.records == [Record("T1", "Firm", {"text": Value(words, (), 0, 11)})]
 
 
 def test_a_text_with_no_brat_file_is_unread_and_one_with_an_empty_file_is_irrelevant(tmp_path):

@@ -1,26 +1,31 @@
 """`wrapup extract`: order, failures, resuming, the first pass, processes and a Dask cluster."""
 
+import bz2
 import csv
 import gzip
 import io
 import json
+import lzma
+import multiprocessing
 import shutil
 import signal
 import socket
-import sqlite3
 import subprocess
 import sys
-from contextlib import closing
+import zipfile
 from pathlib import Path
 
 import pytest
 import spacy
 
 from spacy_wrapup.components.loading import load_pipeline
+from spacy_wrapup.errors import ForeignTextWarning, WrapupError
 from spacy_wrapup.learners.screen import Screen
 from spacy_wrapup.model.records import Document
 from spacy_wrapup.model.schema import Schema
 from spacy_wrapup.running.extractor import Extractor
+from spacy_wrapup.running.journal import open_journal
+from spacy_wrapup.running.sources import read_sources
 from spacy_wrapup.training.parsing import parse
 
 CODE = Path(__file__).with_name("tripwire.py")
@@ -125,7 +130,7 @@ def test_failures_go_to_the_error_file_and_the_run_goes_on(extract):
     assert failed == {**lines[1], "error": "RuntimeError: no luck"}
     assert "in.jsonl, line 4" in unread["error"]
 
-    assert extract(write(documents(4)), "-o", "out.jsonl").code == 0
+    assert extract(write(documents(4)), "-o", "out.jsonl", "--overwrite").code == 0
     assert files() == ["in.jsonl", "out.jsonl"]
 
 
@@ -148,6 +153,8 @@ def test_a_killed_run_resumes_with_nothing_lost_or_repeated(extract, model):
     command = ["extract", model, source, "-o", "out.jsonl", "--code", CODE]
     assert subprocess.run([sys.executable, "-m", "spacy_wrapup", *command]).returncode == -9
     assert not Path("out.jsonl").exists()
+    with Path("out.jsonl.partial").open("a") as journal:
+        journal.write('["a batch that the kill cut sho')
 
     assert "resuming after 128 documents" in extract(source, "-o", "out.jsonl").err
     assert buyers(read()) == expected()
@@ -184,8 +191,7 @@ def test_an_interrupted_run_does_not_resume_against_changes(extract, wrapup, mod
 
 
 def test_two_runs_cannot_share_an_output(extract):
-    with closing(sqlite3.connect("out.jsonl.partial")) as running:
-        running.execute("BEGIN EXCLUSIVE")
+    with open_journal(Path("out.jsonl.partial"), {}, restart=False):
         assert "another run" in extract(write(documents(1)), "-o", "out.jsonl").err
 
 
@@ -194,6 +200,61 @@ def test_processes_keep_the_order_and_a_dead_one_is_reported(extract):
     assert "worker process died" in extract(source, "-o", "out.jsonl", "--n-process", 2).err
     assert extract(source, "-o", "out.jsonl", "--n-process", 2).code == 0
     assert buyers(read()) == expected()
+
+
+def test_the_users_code_reaches_processes_that_start_afresh(extract, monkeypatch):
+    spawning = multiprocessing.get_context("spawn")
+    monkeypatch.setattr(multiprocessing, "get_context", lambda: spawning)
+    result = extract(write(documents(2)), "-o", "out.jsonl", "--n-process", 2)
+    assert (result.code, buyers(read())) == (0, expected(2))
+
+
+def test_documents_with_one_id_are_kept_apart(extract):
+    for folder, buyer in zip("ab", BUYERS, strict=False):
+        Path(folder).mkdir()
+        Path(folder, "001.txt").write_text(f"{buyer} bought it.")
+    assert "this one is 'b/001'" in extract("a", "b", "-o", "out.jsonl").err
+    assert buyers(read()) == [("001", ["Norvik"]), ("b/001", ["Halden"])]
+
+
+def test_text_in_another_language_is_named_and_marked(extract, recwarn):
+    text = (
+        "La empresa anunció ayer que venderá su fábrica más antigua, porque nadie quiere "
+        "comprar las máquinas y los precios siguen bajando cada semana."
+    )
+    lines = [*documents(1), *({"id": f"g{n}", "text": text} for n in range(7))]
+    result = extract(write(lines), "-o", "out.jsonl")
+    assert result.code == 0 and "not in English: 7 (g0, g1, g2, g3, g4 and 2 more)" in result.err
+    assert [line.get("foreign") for line in read()] == [None] + [True] * 7
+    assert not [w for w in recwarn if w.category is ForeignTextWarning]
+
+
+def zipped(*contents):
+    with zipfile.ZipFile(data := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        for number, content in enumerate(contents):
+            archive.writestr(f"{number}.jsonl", content)
+    return data.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("suffix", "pack"),
+    [("gz", gzip.compress), ("bz2", bz2.compress), ("xz", lzma.compress), ("zip", zipped)],
+)
+def test_a_damaged_shard_is_named(tmp_path, suffix, pack):
+    pytest.importorskip("fsspec", reason="needs the dask extra")
+    shard, whole = tmp_path / f"in.jsonl.{suffix}", pack(as_lines(documents(50)).encode())
+
+    def read_shard(data):
+        shard.write_bytes(data)
+        return list(read_sources([shard.as_uri()], notify=print))
+
+    assert len(read_shard(whole)) == 50
+    for data in (b"nonsense" * 9, whole[:-30], whole[:60] + bytes(20) + whole[80:]):
+        with pytest.raises(WrapupError, match=f"{shard.name}: this cannot be read"):
+            read_shard(data)
+    if suffix == "zip":
+        with pytest.raises(WrapupError, match="several files"):
+            read_shard(zipped("", ""))
 
 
 def test_a_pipeline_that_extracts_nothing_is_refused(wrapup):
@@ -226,7 +287,7 @@ def test_the_vocabulary_stops_growing(model):
     size = len(nlp.vocab.strings)
     for name in ("Zyxvik", "Qwolden", "Zyxvik"):
         outcome = extractor([Document("a", f"{name} bought it.")])
-        assert buyers([json.loads(outcome.lines)]) == [("a", [name])]
+        assert buyers([outcome.results[0].to_dict()]) == [("a", [name])]
     assert len(nlp.vocab.strings) == size and "Zyxvik" not in nlp.vocab
 
 

@@ -146,7 +146,8 @@ def test_the_same_name_in_several_folders_gives_documents_that_read_back(wrapup,
 def test_check_names_the_documents_in_another_language(wrapup, analyst):
     wrapup("init", "keys", *analyst)
     Path("my articles/7.txt").write_text(
-        "Die Firma hat gestern mitgeteilt, dass sie das Werk nicht mehr verkaufen will."
+        "La empresa anunció ayer que venderá su fábrica más antigua, porque nadie quiere "
+        "comprar las máquinas y los precios siguen bajando cada semana."
     )
     result = wrapup("check", "--schema", "schema.yml", "--train", "keys", *analyst)
     assert "not in English: 1\n  7 (train)" in result.out

@@ -4,10 +4,14 @@ import os
 from pathlib import Path
 
 from spacy.language import Language
+from spacy.tokens import Doc
+
+Doc.set_extension("tripped", default=False, force=True)
 
 
 @Language.component("tripwire")
 def tripwire(doc):
+    doc._.tripped = True
     meta = doc.user_data.get("wrapup.document", {}).get("meta") or {}
     if "raise" in meta:
         raise RuntimeError(meta["raise"])

@@ -13,6 +13,7 @@ from spacy_wrapup.cli.options import (
     ReadingChoices,
     Threshold,
     notify,
+    notify_foreign,
     text_options,
 )
 from spacy_wrapup.errors import WrapupError
@@ -60,16 +61,17 @@ def extract(
         overwrite=overwrite,
         restart=restart,
     )
-    summary = run.execute()
-    if written := summary.documents - summary.failed:
-        skipped = f" ({summary.skipped:,} skipped by the first pass)" if summary.skipped else ""
+    totals = run.execute()
+    if written := totals.documents - totals.failed:
+        skipped = f" ({totals.skipped:,} skipped by the first pass)" if totals.skipped else ""
         place = f", in {output}" if run.error_file else ""
-        notify(f"documents: {written:,}{skipped}; records: {summary.records:,}{place}.")
-    elif not summary.failed:
+        notify(f"documents: {written:,}{skipped}; records: {totals.records:,}{place}.")
+    elif not totals.failed:
         notify(f"{', '.join(documents)}: there are no documents.")
-    if summary.failed:
-        listed = f", listed in {run.error_file}. The first: {summary.first_error}"
+    notify_foreign(totals.foreign, "They are marked `foreign`: do not trust their records.")
+    if totals.failed:
+        listed = f", listed in {run.error_file}. The first: {totals.first_error}"
         raise WrapupError(
-            f"{summary.failed:,} of {summary.documents:,} documents failed"
+            f"{totals.failed:,} of {totals.documents:,} documents failed"
             + (listed if run.error_file else ".")
         )

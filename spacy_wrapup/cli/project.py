@@ -11,6 +11,9 @@ import yaml
 from spacy_wrapup.cli.shell import command_line
 from spacy_wrapup.errors import WrapupError
 from spacy_wrapup.formats.checking import Coverage
+from spacy_wrapup.formats.corpora.brat import is_brat
+from spacy_wrapup.formats.corpora.brat_labels import WORDS_SLOT
+from spacy_wrapup.formats.documents.texts import files_in
 from spacy_wrapup.formats.drafting import draft_schema, open_schema
 from spacy_wrapup.formats.options import Options
 from spacy_wrapup.formats.reading import read_documents, table_files
@@ -41,7 +44,8 @@ def draft_from_keys(keys: Path, **options: Any) -> tuple[Schema, list[Document]]
             f"{keys}: there are no records to draft a schema from. A table needs a row for each "
             "record, with a column for its document and one for each slot."
         )
-    draft = draft_schema(documents, columns)
+    is_standoff = keys.is_dir() and is_brat(files_in(keys))
+    draft = draft_schema(documents, columns, words_slot=WORDS_SLOT if is_standoff else None)
     return Schema.from_dict(draft.to_dict(), f"The schema drafted from {keys}"), documents
 
 

@@ -88,16 +88,20 @@ def _put_in_place(new: Path, target: Path, obsolete: Collection[str]) -> None:
 
 def _exchange_files(new: Path, target: Path, obsolete: Collection[str]) -> None:
     """All the old files leave before a new one comes, so the folder never holds a mixture."""
-    names, old = names_in(new), new.with_name(f"{new.name}.old")
+    names = names_in(new)
+    # Apart from the new files, so that it outlives them if the old ones cannot be moved back.
+    old = Path(tempfile.mkdtemp(prefix=".replaced-", dir=target))
     leaving = [name for name in sorted({*names, *obsolete}) if (target / name).is_file()]
     moves = [(target / name, old / name) for name in leaving]
     moves += [(new / name, target / name) for name in names]
     with ExitStack() as undo:
+        undo.callback(lambda: None if names_in(old) else shutil.rmtree(old))
         for source, destination in moves:
             destination.parent.mkdir(parents=True, exist_ok=True)
             undo.callback(_move_back, destination, source)
             source.replace(destination)
         undo.pop_all()
+    shutil.rmtree(old, ignore_errors=True)
     for name in leaving:
         # This stops at the first folder that still holds something.
         with suppress(OSError):

@@ -10,7 +10,7 @@ from spacy_wrapup.model.folding import fold
 from spacy_wrapup.model.names import loose
 from spacy_wrapup.model.records import Document, Record, Value
 from spacy_wrapup.model.schema import RecordType, Schema
-from spacy_wrapup.model.slots import Column, TextSlot, guess_slot
+from spacy_wrapup.model.slots import ClosedSlot, Column, PointerSlot, Slot, TextSlot, guess_slot
 
 
 @dataclass
@@ -49,8 +49,13 @@ def open_schema(tables: Sequence[Table]) -> Schema:
     )
 
 
-def draft_schema(documents: Sequence[Document], columns: Schema | None = None) -> Schema:
-    """The schema that the documents' records suggest. `columns` is their `open_schema`, if any."""
+def draft_schema(
+    documents: Sequence[Document], columns: Schema | None = None, words_slot: str | None = None
+) -> Schema:
+    """The schema that the documents' records suggest. `columns` is their `open_schema`, if any.
+
+    Some formats have all of a record's words in one slot, `words_slot`, and labels in the others.
+    """
     seen: dict[str, dict[str, _Seen]] = defaultdict(lambda: defaultdict(_Seen))
     for slot in columns.slots() if columns else ():
         seen[slot.record][slot.name] = _Seen()
@@ -64,6 +69,8 @@ def draft_schema(documents: Sequence[Document], columns: Schema | None = None) -
                 slots[name].many |= len(values) > 1 or (not columns and isinstance(held, list))
                 slots[name].values += [(document, value) for value in values]
                 _note_targets(slots[name], record, name, names, columns)
+    if words_slot:
+        return Schema({name: _labelled_type(name, seen[name], words_slot) for name in seen})
     types = {name: _record_type(name, slots) for name, slots in seen.items()}
     if columns:
         # Pointer cells may name a record by its first column.
@@ -124,3 +131,15 @@ def _record_type(name: str, seen: dict[str, _Seen]) -> RecordType:
         default="",
     )
     return RecordType(name, key, slots)
+
+
+def _labelled_type(name: str, seen: dict[str, _Seen], words_slot: str) -> RecordType:
+    def slot(label: str, held: _Seen) -> Slot:
+        if label == words_slot:
+            return TextSlot(name, label)
+        if held.targets:
+            return PointerSlot(name, label, held.many, to=tuple(held.targets))
+        members = {loose(value.value): value.value for _, value in held.values}
+        return ClosedSlot(name, label, held.many, values=dict.fromkeys(members.values(), ()))
+
+    return RecordType(name, words_slot, {label: slot(label, seen[label]) for label in seen})

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from spacy_wrapup.errors import WrapupError
-from spacy_wrapup.formats.corpora.brat import read_brat
+from spacy_wrapup.formats.corpora.brat import is_brat, read_brat
 from spacy_wrapup.formats.corpora.muc import is_muc, read_messages, read_muc
 from spacy_wrapup.formats.documents import texts as text_files
 from spacy_wrapup.formats.documents.ids import DistinctIds
@@ -209,7 +209,7 @@ class Reader:
 
     def _folder(self, folder: Path) -> Iterator[Document]:
         files = text_files.files_in(folder)
-        if any(file.suffix == ".ann" for file in files):
+        if is_brat(files):
             return read_brat(folder, self.schema, self.options)
         if not any(map(text_files.is_text, files)):
             raise WrapupError(f"{folder}: the folder has no .txt, .csv or .xlsx files.")

@@ -1,13 +1,13 @@
-"""The work of a run, a batch at a time: documents in, lines of output and of errors out."""
+"""The work of a run, a batch at a time: documents in, results and failures out."""
 
 import hashlib
-import json
 from contextlib import nullcontext
 from dataclasses import replace
 from typing import Any, NamedTuple
 
 from spacy.language import Language
 
+from spacy_wrapup import lang
 from spacy_wrapup.acceleration.backend import annotate
 from spacy_wrapup.components.line import to_document
 from spacy_wrapup.errors import WrapupError
@@ -22,7 +22,7 @@ _KNOWN_FACTORIES = {
     "wrapup_discourse",
 }
 # What an earlier run said of a document is not carried over into this one's output.
-_OUR_FIELDS = {"skipped", "error", "relevant", "relevance", "matches"}
+_OUR_FIELDS = {"skipped", "foreign", "error", "relevant", "relevance", "matches"}
 # The tokenizer caches nothing inside a memory zone, so it first meets this many words outside one.
 _LASTING_WORDS = 10_000
 
@@ -39,17 +39,19 @@ Batch = list[Document | Unreadable]
 class Outcome(NamedTuple):
     """What became of one batch."""
 
-    digest: bytes
-    lines: bytes
-    errors: bytes
-    documents: int
-    records: int
-    skipped: int
-    failed: int
+    digest: str
+    results: list[Document]
+    # As the error file has them: the reason under "error", and the document if it could be read.
+    failures: list[dict[str, Any]]
+
+    @property
+    def size(self) -> int:
+        return len(self.results) + len(self.failures)
 
 
-def batch_digest(batch: Batch) -> bytes:
-    return hashlib.sha256(b"".join(json_line(d) for d in batch if isinstance(d, Document))).digest()
+def batch_digest(batch: Batch) -> str:
+    lines = (json_line(item) for item in batch if isinstance(item, Document))
+    return hashlib.sha256(b"".join(lines)).hexdigest()
 
 
 class Extractor:
@@ -74,21 +76,10 @@ class Extractor:
     def __call__(self, batch: Batch) -> Outcome:
         with self.nlp.memory_zone() if len(self.nlp.vocab) > _LASTING_WORDS else nullcontext():
             results = self._each_result([item for item in batch if isinstance(item, Document)])
+        failures = [result.to_dict() for result in results if "error" in result.extra]
+        failures += [{"error": item.reason} for item in batch if isinstance(item, Unreadable)]
         done = [result for result in results if "error" not in result.extra]
-        errors = [json_line(result) for result in results if "error" in result.extra] + [
-            json.dumps({"error": item.reason}).encode() + b"\n"
-            for item in batch
-            if isinstance(item, Unreadable)
-        ]
-        return Outcome(
-            batch_digest(batch),
-            b"".join(map(json_line, done)),
-            b"".join(errors),
-            documents=len(batch),
-            records=sum(len(result.records or ()) for result in done),
-            skipped=sum("skipped" in result.extra for result in done),
-            failed=len(errors),
-        )
+        return Outcome(batch_digest(batch), done, failures)
 
     def _each_result(self, documents: list[Document]) -> list[Document]:
         """Each document with its records, or with the reason why it failed."""
@@ -108,6 +99,8 @@ class Extractor:
         for document, keep in zip(documents, keeps, strict=True):
             found = next(parsed) if keep else Document("", records=[], extra={"skipped": True})
             theirs = {name: v for name, v in document.extra.items() if name not in _OUR_FIELDS}
+            if lang.notation().is_foreign(document.text):
+                found.extra["foreign"] = True
             results.append(
                 replace(document, records=found.records, reviewed=False, extra=theirs | found.extra)
             )

@@ -1,13 +1,13 @@
 """A whole run of `wrapup extract`: from the sources, through the workers, to the output."""
 
 import gc
-import hashlib
 import json
-from collections.abc import Callable, Iterable, Iterator, Sequence
+import zlib
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from importlib.metadata import version
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
@@ -16,16 +16,18 @@ from spacy.language import Language
 from spacy_wrapup.acceleration.backend import in_batches
 from spacy_wrapup.components.loading import load_pipeline
 from spacy_wrapup.errors import WrapupError
-from spacy_wrapup.formats.atomic import replacing
+from spacy_wrapup.formats.atomic import clear_leftovers, replacing
 from spacy_wrapup.formats.writing import check_output, write_documents
-from spacy_wrapup.model.records import Document, Record
+from spacy_wrapup.model.records import Document
 from spacy_wrapup.progress import track
 from spacy_wrapup.running.extractor import Batch, Extractor, Outcome, Unreadable
-from spacy_wrapup.running.journal import Journal, open_journal
+from spacy_wrapup.running.journal import open_journal
 from spacy_wrapup.running.sources import check_sources, count_documents, read_sources
 from spacy_wrapup.workers import map_in_order
 
-_LINE_FIELDS = ("id", "text", "records", "date", "meta", "reviewed")
+# So much of each file of a pipeline is read to see if it has changed: all of one that a person
+# can edit, and enough of the weights, which training changes throughout.
+_TELLING_BYTES = 1_000_000
 
 
 @dataclass
@@ -35,14 +37,20 @@ class RunTotals:
     skipped: int = 0
     failed: int = 0
     first_error: str = ""
+    # The ids of the documents that are in another language.
+    foreign: list[str] = field(default_factory=list)
 
-    def add(self, outcome: Outcome) -> None:
-        self.documents += outcome.documents
-        self.records += outcome.records
-        self.skipped += outcome.skipped
-        self.failed += outcome.failed
-        if outcome.failed and not self.first_error:
-            self.first_error = _describe(outcome.errors.splitlines()[0])
+    def counting(self, outcomes: Iterable[Outcome]) -> Iterator[Document]:
+        """The results of the outcomes, which are counted as they pass."""
+        for outcome in outcomes:
+            self.documents += outcome.size
+            self.records += sum(len(result.records or ()) for result in outcome.results)
+            self.skipped += sum("skipped" in result.extra for result in outcome.results)
+            self.foreign += [result.id for result in outcome.results if "foreign" in result.extra]
+            self.failed += len(outcome.failures)
+            if outcome.failures and not self.first_error:
+                self.first_error = _describe(outcome.failures[0])
+            yield from outcome.results
 
 
 @dataclass(kw_only=True)
@@ -73,21 +81,26 @@ class Run:
         nlp = load_pipeline(self.model, code=self.code)
         extractor = Extractor(nlp, threshold=self.threshold, first_pass=self.first_pass)
         batches = in_batches(read_sources(self.sources, **self.reading), _length)
-        summary = RunTotals()
+        totals = RunTotals()
         if self.error_file is None:
             for outcome in self._work(extractor, batches, 0):
-                write_documents(self.output, _documents(outcome))
-                for error in outcome.errors.splitlines():
-                    self.notify(_describe(error))
-                summary.add(outcome)
-            return summary
+                write_documents(self.output, totals.counting([outcome]))
+                for failure in outcome.failures:
+                    self.notify(_describe(failure))
+            return totals
         path = Path(f"{self.output}.partial")
         with open_journal(path, self._settings(nlp), restart=self.restart) as journal:
-            self._fill(journal, extractor, batches)
-            for outcome in journal.outcomes():
-                summary.add(outcome)
-            self._write(journal, extractor, summary, self.error_file)
-        return summary
+            clear_leftovers(self.output)
+            if done := journal.pass_finished(batches):
+                self.notify(f"resuming after {done:,} documents.")
+            with closing(self._work(extractor, batches, done)) as fresh:
+                outcomes = chain(journal.outcomes(), map(journal.add, fresh))
+                self._write_results(outcomes, extractor, totals)
+            if totals.failed:
+                _write_failures(self.error_file, journal.outcomes())
+            else:
+                self.error_file.unlink(missing_ok=True)
+        return totals
 
     def _settings(self, nlp: Language) -> dict[str, object]:
         """All that the output depends on, besides the input."""
@@ -96,46 +109,46 @@ class Run:
         parts = [nlp.path / name for name in ("config.cfg", "tokenizer", "vocab", *nlp.pipe_names)]
         files = [path for part in parts for path in sorted([part, *part.rglob("*")])]
         return {
-            "pipeline": [_file_digest(path) for path in [*files, *self.code] if path.is_file()],
+            "pipeline": [_fingerprint(path) for path in [*files, *self.code] if path.is_file()],
             "threshold": self.threshold,
             "choice of a first pass": self.first_pass,
             "version of spacy-wrapup": version("spacy-wrapup"),
         }
 
-    def _fill(self, journal: Journal, extractor: Extractor, batches: Iterator[Batch]) -> None:
-        journal.pass_finished(batches)
-        if done := journal.documents_done():
-            self.notify(f"resuming after {done:,} documents.")
-        try:
-            for outcome in self._work(extractor, batches, done):
-                journal.add(outcome)
-        except (KeyboardInterrupt, WrapupError, OSError):
-            if done := journal.documents_done():
-                self.notify(f"stopped after {done:,} documents. The same command resumes there.")
-            raise
-
-    def _work(self, extractor: Extractor, batches: Iterator[Batch], done: int) -> Iterator[Outcome]:
+    def _work(
+        self, extractor: Extractor, batches: Iterator[Batch], done: int
+    ) -> Generator[Outcome, None, None]:
         outcomes = map_in_order(
             extractor, batches, n_process=self.n_process, scheduler=self.scheduler
         )
         total = count_documents(self.sources)
         with _collector_spared(), closing(outcomes):
-            yield from track(
-                outcomes, "Extracting", total, done=done, size=lambda outcome: outcome.documents
-            )
+            yield from track(outcomes, "Extracting", total, done=done, size=lambda each: each.size)
 
-    def _write(
-        self, journal: Journal, extractor: Extractor, summary: RunTotals, errors: Path
+    def _write_results(
+        self, outcomes: Iterator[Outcome], extractor: Extractor, totals: RunTotals
     ) -> None:
-        if summary.failed:
-            with replacing(errors) as temporary, temporary.open("wb") as file:
-                file.writelines(outcome.errors for outcome in journal.outcomes())
-        if summary.failed and summary.failed == summary.documents:
-            return  # An earlier output is worth more than an empty one.
-        documents = chain.from_iterable(map(_documents, journal.outcomes()))
-        write_documents(self.output, documents, extractor.schema, overwrite=self.overwrite)
-        if not summary.failed:
-            errors.unlink(missing_ok=True)
+        results = totals.counting(outcomes)
+        try:
+            first = list(islice(results, 1))
+            # If all fail, an earlier output is worth more than an empty one.
+            if first or not totals.failed:
+                results = chain(first, results)
+                write_documents(self.output, results, extractor.schema, overwrite=self.overwrite)
+        except (KeyboardInterrupt, WrapupError, OSError):
+            if done := totals.documents:
+                self.notify(f"stopped after {done:,} documents. The same command resumes there.")
+            raise
+
+
+def _write_failures(path: Path, outcomes: Iterable[Outcome]) -> None:
+    # A message may name a file whose name is not valid UTF-8.
+    with (
+        replacing(path) as temporary,
+        temporary.open("w", encoding="utf-8", errors="backslashreplace", newline="") as file,
+    ):
+        for failure in chain.from_iterable(outcome.failures for outcome in outcomes):
+            print(json.dumps(failure, ensure_ascii=False), file=file)
 
 
 @contextmanager
@@ -152,20 +165,13 @@ def _length(item: Document | Unreadable) -> int:
     return len(item.text) if isinstance(item, Document) else 0
 
 
-def _file_digest(path: Path) -> str:
+def _fingerprint(path: Path) -> list[int]:
+    size = path.stat().st_size
     with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
+        file.seek(max(0, size - _TELLING_BYTES))
+        return [size, zlib.crc32(file.read())]
 
 
-def _documents(outcome: Outcome) -> Iterable[Document]:
-    for line in map(json.loads, outcome.lines.splitlines()):
-        fields = {name: line.pop(name) for name in _LINE_FIELDS if name in line}
-        if "records" in fields:
-            fields["records"] = [Record.from_dict(record) for record in fields["records"]]
-        yield Document(**fields, extra=line)
-
-
-def _describe(line: bytes) -> str:
-    failure = json.loads(line)
+def _describe(failure: dict[str, Any]) -> str:
     place = f"document {failure['id']}: " if "id" in failure else ""
     return place + failure["error"]

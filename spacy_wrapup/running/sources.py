@@ -1,11 +1,12 @@
 """A run's input as one stream: local files and folders, standard input, and shards by URL."""
 
-import zlib
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
+from zipfile import ZipFile
 
 from spacy_wrapup.errors import WrapupError
+from spacy_wrapup.formats.documents.ids import DistinctIds
 from spacy_wrapup.formats.documents.jsonl import JSONL_SUFFIXES
 from spacy_wrapup.formats.reading import read_documents, read_lines
 from spacy_wrapup.model.records import Document
@@ -16,9 +17,9 @@ def read_sources(sources: Sequence[str], **options: Any) -> Iterator[Document | 
     """Every document in order, and in its place the reason for each that cannot be read."""
     faults: list[Unreadable] = []
     options["on_error"] = lambda error: faults.append(Unreadable(str(error)))
-    for source in sources:
-        read = _read_shards if _is_url(source) else read_documents
-        for document in read(source, **options):
+    distinct = DistinctIds(options["notify"])
+    for name, documents in _parts(sources, options):
+        for document in distinct.of(documents, name):
             yield from faults
             faults.clear()
             yield document
@@ -53,7 +54,18 @@ def _is_url(source: str) -> bool:
     return "://" in source
 
 
-def _read_shards(url: str, **options: Any) -> Iterator[Document]:
+def _parts(
+    sources: Sequence[str], options: dict[str, Any]
+) -> Iterator[tuple[str, Iterator[Document]]]:
+    """Each file, folder or shard, with its documents."""
+    for source in sources:
+        if _is_url(source):
+            yield from ((shard.full_name, _read_shard(shard, options)) for shard in _shards(source))
+        else:
+            yield source, read_documents(source, **options)
+
+
+def _shards(url: str) -> Sequence[Any]:
     """The JSON Lines files that the URL matches, in order of name. They may be compressed."""
     try:
         import fsspec
@@ -66,9 +78,22 @@ def _read_shards(url: str, **options: Any) -> Iterator[Document]:
         ) from None
     if not shards:
         raise WrapupError(f"{url}: no file matches.")
-    for shard in shards:
-        try:
-            with shard as stream:
-                yield from read_lines(stream, shard.full_name, **options)
-        except (OSError, EOFError, zlib.error) as error:
-            raise WrapupError(f"{shard.full_name}: this cannot be read ({error}).") from None
+    return shards
+
+
+def _read_shard(shard: Any, options: dict[str, Any]) -> Iterator[Document]:
+    try:
+        if shard.compression == "zip":
+            with shard.fs.open(shard.path) as file:
+                # fsspec would read the first and say nothing of the rest.
+                if len(ZipFile(file).namelist()) > 1:
+                    raise WrapupError(f"{shard.full_name}: this holds several files. Unpack it.")
+        with shard as stream:
+            yield from read_lines(stream, shard.full_name, **options)
+    except WrapupError:
+        raise
+    except Exception as error:
+        # Each store and each kind of compression has errors of its own.
+        raise WrapupError(
+            f"{shard.full_name}: this cannot be read ({error}). If it is damaged, replace it."
+        ) from None
