@@ -144,7 +144,8 @@ MISH = layer("MishWindowEncoder.v2", width=8, window_size=1, depth=2)
         (2, embed(), MISH, {}),
     ],
 )
-def test_other_architectures_give_their_own_results(version, embedder, encoder, parser):
+@pytest.mark.parametrize("learn_rate", [0.001, 0.03])
+def test_other_architectures_give_their_own_results(version, embedder, encoder, parser, learn_rate):
     fix_random_seed(0)
     tok2vec = layer(f"Tok2Vec.v{version}", embed=embedder, encode=encoder)
     nlp = spacy.blank("en")
@@ -158,12 +159,15 @@ def test_other_architectures_give_their_own_results(version, embedder, encoder, 
     gold["entities"] = ["B-ORG", "L-ORG", "O", "U-PRODUCT"]
     examples = [Example.from_dict(nlp.make_doc("Norvik Corp ships steppers"), gold)]
     optimizer = nlp.initialize(lambda: examples)
+    optimizer.learn_rate = learn_rate
     for _ in range(5):
         nlp.update(examples, sgd=optimizer)
-    texts = TEXTS
-    expected = list(nlp.pipe(texts))
+    # Not `pipe`, which sorts a batch: Mish's results depend on a Doc's neighbours.
+    expected = list(map(nlp.make_doc, TEXTS))
+    for _, component in nlp.pipeline:
+        component.set_annotations(expected, component.predict(expected))
     prepare(nlp)
-    docs = list(map(nlp.make_doc, texts))
+    docs = list(map(nlp.make_doc, TEXTS))
     assert sum(map(len, docs)) > 504
     with_shortcuts(nlp, docs)
     assert_same(docs, expected)

@@ -20,6 +20,9 @@ _WINDOW_LAYER = "residual(expand_window>>maxout>>layernorm>>dropout)"
 _TOKENS_AT_ONCE = 504
 # What Thinc's layer norm adds to a variance.
 _EPSILON = 1e-8
+# Padding gets only the bias, so layer norm would magnify its rounding errors in a barely
+# trained model. Those of spaCy's English pipelines have 0.07 or more.
+_LEAST_BIAS_SPREAD = 0.01
 
 # Winograd's F(4, 3) convolves a tile of four tokens with six products in place of twelve:
 # outputs = _OUTPUTS @ ((_WEIGHTS @ window) * (_INPUTS @ the tile and its two neighbours)).
@@ -86,6 +89,7 @@ def _is_window_encoder(encode: Any) -> bool:
         encode.name == f"with_array({'>>'.join([_WINDOW_LAYER] * len(windows))})"
         and set(windows) == {1}
         and encode.attrs["pad"] == len(windows)
+        and _nodes(encode, "maxout")[0].get_param("b").max(axis=1).std() > _LEAST_BIAS_SPREAD
     )
 
 
