@@ -2,9 +2,8 @@
 
 import hashlib
 import inspect
-import sqlite3
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from functools import partial
 from importlib.metadata import version
 from itertools import chain
@@ -12,16 +11,17 @@ from pathlib import Path
 from typing import Any
 
 import spacy
+import srsly
 from spacy.language import Language
 from spacy.tokens import Doc, DocBin
 
 from spacy_wrapup.acceleration.backend import annotate, in_batches
-from spacy_wrapup.errors import WrapupError
 from spacy_wrapup.progress import track
+from spacy_wrapup.training.parse_cache import open_cache
 from spacy_wrapup.workers import map_in_order
 
 # Raise this when `wrapup_clean` starts to give other results, so that old parses are not used.
-PARSE_VERSION = 1
+PARSE_VERSION = 2
 
 
 def parse(
@@ -40,9 +40,9 @@ def parse(
     ours = _our_last_components(nlp)
     stored = [name for name in nlp.pipe_names if name not in ours]
     identity = _identity(nlp, stored) if cache else b""
-    keys = {text: _digest([identity, text.encode()]) for text in texts}
-    with _database(cache) as database:
-        missing = [text for text, key in keys.items() if _stored_parse(database, key) is None]
+    secrets = {text: _digest([identity, text.encode()]) for text in texts}
+    with open_cache(cache) as kept:
+        missing = [text for text, secret in secrets.items() if kept.get(secret) is None]
         if missing:
             batches = list(in_batches(missing, len))
             results = map_in_order(
@@ -53,8 +53,8 @@ def parse(
             )
             parses = track(chain.from_iterable(results), "Parsing", len(missing))
             for data, text in zip(parses, missing, strict=True):
-                database.execute("INSERT OR REPLACE INTO parses VALUES (?, ?)", (keys[text], data))
-        docs = (_restore(nlp, _stored_parse(database, keys[text])) for text in texts)
+                kept.put(secrets[text], data)
+        docs = (_restore(nlp, kept.get(secrets[text])) for text in texts)
         return list(track(nlp.pipe(docs, disable=stored), "Reading parses", len(texts)))
 
 
@@ -69,35 +69,28 @@ def _our_last_components(nlp: Language) -> list[str]:
 
 def _parse_batch(nlp: Language, left_out: list[str], texts: list[str]) -> list[bytes]:
     docs = annotate(nlp, [nlp.make_doc(text) for text in texts], disable=left_out)
-    return [DocBin(store_user_data=True, docs=[doc]).to_bytes() for doc in docs]
+    return list(map(_as_bytes, docs))
+
+
+def _as_bytes(doc: Doc) -> bytes:
+    """Without the Spans and other objects that a base's components keep: ours read none."""
+    doc.user_data = _plain_data(doc.user_data)
+    for group in doc.spans.values():
+        group.attrs = _plain_data(group.attrs)
+    return DocBin(store_user_data=True, docs=[doc]).to_bytes()
+
+
+def _plain_data(data: dict[Any, Any]) -> dict[Any, Any]:
+    plain = {}
+    for name, value in data.items():
+        with suppress(TypeError, ValueError, OverflowError):
+            srsly.msgpack_loads(srsly.msgpack_dumps({name: value}), use_list=False)
+            plain[name] = value
+    return plain
 
 
 def _restore(nlp: Language, data: Any) -> Doc:
     return next(DocBin().from_bytes(data).get_docs(nlp.vocab))
-
-
-@contextmanager
-def _database(cache: Path | None) -> Iterator[sqlite3.Connection]:
-    """Every insertion is a transaction, so an interrupt or a second process does no harm."""
-    if cache:
-        cache.mkdir(parents=True, exist_ok=True)
-    # SQLite takes an empty name for a temporary file.
-    path = cache / "parses.sqlite" if cache else ""
-    try:
-        with closing(sqlite3.connect(path, timeout=60, isolation_level=None)) as database:
-            database.execute("PRAGMA synchronous = OFF")
-            database.execute("CREATE TABLE IF NOT EXISTS parses (key BLOB PRIMARY KEY, doc BLOB)")
-            yield database
-    except sqlite3.Error as error:
-        raise WrapupError(
-            f"{path or 'A temporary file'}: cannot keep parses there ({error}). "
-            "Make room on the disk, or delete the file: it is only a cache."
-        ) from None
-
-
-def _stored_parse(database: sqlite3.Connection, key: bytes) -> bytes | None:
-    row = database.execute("SELECT doc FROM parses WHERE key = ?", (key,)).fetchone()
-    return row and row[0]
 
 
 def _identity(nlp: Language, names: list[str]) -> bytes:
