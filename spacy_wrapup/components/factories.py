@@ -9,13 +9,12 @@ from spacy.util import registry
 from spacy_wrapup.components import pattern_functions  # noqa: F401
 from spacy_wrapup.components.extensions import register_extensions
 
-register_extensions()
-
 
 @Language.factory("wrapup_clean")
 def make_clean(nlp: Language, name: str) -> Any:
     from spacy_wrapup.components.clean import Cleaner
 
+    register_extensions()
     return Cleaner(nlp, name)
 
 
@@ -23,6 +22,7 @@ def make_clean(nlp: Language, name: str) -> Any:
 def make_svo(nlp: Language, name: str) -> Any:
     from spacy_wrapup.components.svo import ClauseFinder
 
+    register_extensions("svo")
     return ClauseFinder(nlp, name)
 
 
@@ -34,6 +34,7 @@ def make_svo(nlp: Language, name: str) -> Any:
 def make_patterns(nlp: Language, name: str) -> Any:
     from spacy_wrapup.components.patterns import PatternMatcher
 
+    register_extensions("pattern_matches", "relevance")
     return PatternMatcher(nlp, name)
 
 
@@ -41,6 +42,7 @@ def make_patterns(nlp: Language, name: str) -> Any:
 def make_concepts(nlp: Language, name: str) -> Any:
     from spacy_wrapup.components.concepts import ConceptFinder
 
+    register_extensions("concept_nodes")
     return ConceptFinder(nlp, name)
 
 
@@ -48,6 +50,7 @@ def make_concepts(nlp: Language, name: str) -> Any:
 def make_coref(nlp: Language, name: str) -> Any:
     from spacy_wrapup.components.coref import ReferentFinder
 
+    register_extensions("referents")
     return ReferentFinder(nlp, name)
 
 
@@ -66,6 +69,7 @@ def make_coref(nlp: Language, name: str) -> Any:
 def make_discourse(nlp: Language, name: str, threshold: float | None) -> Any:
     from spacy_wrapup.components.discourse import RecordBuilder
 
+    register_extensions("records")
     return RecordBuilder(nlp, name, threshold=threshold)
 
 
