@@ -1,10 +1,18 @@
 """Loading a pipeline, running it quickly, and keeping its parses."""
 
+import os
+import sqlite3
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from importlib import import_module
+from textwrap import dedent
 
 import pytest
 import spacy
 from spacy.language import Language
+from spacy.tokens import DocBin, SpanGroup
 from thinc.api import get_current_ops
 
 from spacy_wrapup.acceleration.backend import in_batches
@@ -131,6 +139,52 @@ def test_cleaned_texts_come_back_from_processes_and_cache_as_the_pipeline_gives_
         assert [(doc.to_json(), repr(doc._.svo)) for doc in docs[: len(TEXTS)]] == expected
 
 
+def test_the_cache_is_private_and_tells_nothing_of_a_text(watched, tmp_path):
+    cache, text = tmp_path / "cache", "Zorblatt owes 4417 crowns"
+    cache.mkdir(0o755)
+    with closing(sqlite3.connect(cache / "parses.sqlite", isolation_level=None)) as earlier:
+        earlier.execute("CREATE TABLE parses (key BLOB PRIMARY KEY, doc BLOB)")
+        earlier.execute("INSERT INTO parses VALUES ('k', ?)", ["Quennell " * 2000])
+    parse(watched, [text], cache=cache)
+    assert b"Quennell" not in (cache / "parses.sqlite").read_bytes()
+    with closing(sqlite3.connect(cache / "parses.sqlite")) as database:
+        [(stored,)] = database.execute("SELECT parse FROM encrypted")
+    assert b"Zorblatt" not in stored
+    with pytest.raises(ValueError, match="E1014"):
+        DocBin().from_bytes(stored)
+    if os.name == "posix":
+        assert [p.stat().st_mode & 0o077 for p in (cache, cache / "parses.sqlite")] == [0, 0]
+    assert (cache / "CACHEDIR.TAG").read_text().startswith("Signature: 8a477f597d28d17")
+    subprocess.run(["git", "init", "-q"], cwd=tmp_path, check=True)
+    assert subprocess.check_output(["git", "status", "--porcelain"], cwd=tmp_path) == b""
+
+
+def test_a_cache_among_the_users_files_hides_none_of_them(watched, tmp_path):
+    (tmp_path / "notes.txt").write_text("mine")
+    subprocess.run(["git", "init", "-q"], cwd=tmp_path, check=True)
+    tmp_path.chmod(0o755)
+    mode = tmp_path.stat().st_mode
+    parse(watched, ["a"], cache=tmp_path)
+    assert tmp_path.stat().st_mode == mode and not (tmp_path / "CACHEDIR.TAG").exists()
+    status = subprocess.check_output(["git", "status", "--porcelain"], cwd=tmp_path, text=True)
+    assert status.split() == ["??", "notes.txt"]
+
+
+@Language.component("test_parsing_hoarder")
+def hoarder(doc):
+    doc.user_data |= {"opening": doc[:1], "nested": {"tokens": [doc[0]]}, "set": {1}, "kept": 1}
+    doc.user_data["._.", "antecedent", 0, None] = doc[1:]
+    doc.spans["ends"] = SpanGroup(doc, spans=[doc[1:]], attrs={"head": doc[0]})
+    return doc
+
+
+def test_a_base_may_keep_spans_and_other_objects_on_the_doc(watched, tmp_path):
+    watched.add_pipe("test_parsing_hoarder")
+    [doc] = parse(watched, ["Norvik won"], cache=tmp_path)
+    assert doc.user_data == {"words": 2, "kept": 1}
+    assert [span.text for span in (*doc.ents, *doc.spans["ends"])] == ["Norvik", "won"]
+
+
 def test_a_damaged_cache_is_named(watched, tmp_path):
     (tmp_path / "parses.sqlite").write_text("not a database, though long enough to be read as one")
     with pytest.raises(WrapupError, match=r"parses\.sqlite.*only a cache"):
@@ -163,3 +217,65 @@ def test_damage_and_missing_code_are_told_apart(watched, tmp_path):
     (tmp_path / "tokenizer").write_bytes(b"\xc1")
     with pytest.raises(WrapupError, match="damaged"):
         load_pipeline(tmp_path)
+
+
+@Language.factory("test_parsing_importer")
+def importer(nlp, name, module=""):
+    if module:
+        import_module(module)
+    return witness
+
+
+@pytest.mark.parametrize("source", ["import ctypes; ctypes.CDLL('libabsent.so')", "import absent"])
+def test_a_missing_library_is_not_called_damage(source, watched, tmp_path, monkeypatch):
+    watched.add_pipe("test_parsing_importer", config={"module": ""})
+    watched.to_disk(tmp_path / "model")
+    (tmp_path / "boosting.py").write_text(source)
+    monkeypatch.syspath_prepend(tmp_path)
+    config = {"components.test_parsing_importer.module": "boosting"}
+    with pytest.raises(WrapupError, match=r"needs a library.*absent"):
+        load_pipeline(tmp_path / "model", config=config)
+
+
+def run_python(program, *arguments):
+    done = subprocess.run(
+        [sys.executable, "-c", dedent(program), *arguments], capture_output=True, text=True
+    )
+    assert done.returncode == 0, done.stderr
+    return done
+
+
+def test_extensions_come_with_a_component_and_spare_the_users_own():
+    done = run_python("""
+        import spacy
+        from spacy.tokens import Doc
+        nlp = spacy.blank("en")
+        Doc.set_extension("records", default="mine")
+        Doc.set_extension("relevance", default="mine")
+        assert not Doc.has_extension("svo")
+        nlp.add_pipe("wrapup_clean")
+        assert Doc.has_extension("svo") and Doc.has_extension("referents")
+        nlp.add_pipe("wrapup_discourse")
+        assert nlp.make_doc("")._.records == "mine"
+    """)
+    assert "doc._.records" in done.stderr and "doc._.relevance" not in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("architecture", "is_hidden"),
+    [("spacy.Tok2Vec.v2", True), ("spacy.TorchBiLSTMEncoder.v1", False), ("theirs.Net.v1", False)],
+)
+def test_pytorch_is_imported_only_for_a_pipeline_that_may_wrap_it(
+    architecture, is_hidden, tmp_path
+):
+    (tmp_path / "config.cfg").write_text(f'[model]\n@architectures = "{architecture}"\n')
+    (tmp_path / "torch.py").write_text("print('imported'); raise ImportError")
+    program = """
+        import sys
+        sys.path.insert(0, sys.argv[1])
+        from spacy_wrapup.acceleration.startup import import_spacy_for
+        import_spacy_for(sys.argv[1], has_users_code=False)
+        import thinc.api
+        assert "torch" not in sys.modules
+    """
+    assert ("imported" not in run_python(program, tmp_path).stdout) == is_hidden

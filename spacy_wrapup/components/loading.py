@@ -3,12 +3,14 @@
 import re
 from collections.abc import Iterable
 from pathlib import Path
+from traceback import walk_tb
 from typing import Any
 
 import spacy
 from spacy.language import Language
 
 from spacy_wrapup.acceleration.backend import use_fast_backend
+from spacy_wrapup.acceleration.startup import collector_paused
 from spacy_wrapup.errors import WrapupError
 
 
@@ -23,7 +25,8 @@ def load_pipeline(
     if is_folder:
         _check_folder(name)
     try:
-        nlp = spacy.load(Path(name) if is_folder else name, **options)
+        with collector_paused():
+            nlp = spacy.load(Path(name) if is_folder else name, **options)
     except WrapupError:
         raise
     except Exception as error:
@@ -65,6 +68,15 @@ def _check_folder(name: str) -> None:
 
 def _why_not_loaded(error: Exception) -> str:
     reason = str(error).strip().partition("\n")[0]
+    frames = (frame.f_code.co_name for frame, _ in walk_tb(error.__traceback__))
+    # A compiled library that is missing, such as libomp, is an OSError during an import.
+    if isinstance(error, ImportError) or "<module>" in frames:
+        return (
+            f"this pipeline needs a library that cannot be loaded ({reason}). "
+            "Install that library: the pipeline itself needs no repair."
+        )
+    if isinstance(error, PermissionError | MemoryError):
+        return f"this pipeline cannot be read ({reason or 'there is too little memory'})."
     # spaCy's codes for a component and for a function that nothing has registered.
     if reason.startswith(("[E002]", "[E893]")):
         return (
