@@ -1,4 +1,4 @@
-"""Puts a pipeline together round the user's base, and saves it."""
+"""Puts a pipeline together round the user's base."""
 
 from pathlib import Path
 from typing import Any, TypeVar
@@ -8,6 +8,7 @@ from spacy.language import Language
 from spacy.util import dot_to_object
 from thinc.api import Config
 
+from spacy_wrapup.components.loading import load_pipeline
 from spacy_wrapup.errors import WrapupError
 from spacy_wrapup.training.trainer import Trainer
 
@@ -32,6 +33,29 @@ def add_components(nlp: Language) -> Language:
     # The base's name and scores do not describe this pipeline. Its licence and sources still hold.
     credit = f"Linked records, on top of {nlp.lang}_{nlp.meta['name']} {nlp.meta['version']}."
     nlp.meta.update(name="wrapup_records", version="0.0.0", description=credit, performance={})
+    return nlp
+
+
+def assemble(empty: Language) -> Language:
+    """For `spacy train`: the pipeline of `wrapup train`, with the settings of the user's config."""
+    nlp = add_components(load_pipeline(empty.config.interpolate()["paths"]["base"]))
+    config, theirs = nlp.config, empty.config
+    scores = config["training"]["score_weights"]
+    weights = {name: None for name in scores if not name.startswith("records_")}
+    config["paths"] |= theirs["paths"]
+    config.update({section: theirs[section] for section in ("corpora", "training", "initialize")})
+    for split, limit in (("train", 1), ("dev", None)):
+        if config["corpora"][split]["@readers"] == "spacy.Corpus.v1":
+            config["corpora"][split] = {
+                "@readers": "wrapup.Corpus.v1",
+                "path": f"${{paths.{split}}}",
+                "schema_file": "${paths.schema}",
+                "limit": limit,
+            }
+    # All learning happens in [initialize.after_init]. spaCy's loop only scores and saves.
+    frozen = [name for name in nlp.pipe_names if name not in RECORD_COMPONENTS]
+    weights |= theirs["training"]["score_weights"]
+    config["training"].update(max_steps=1, frozen_components=frozen, score_weights=weights)
     return nlp
 
 

@@ -11,6 +11,13 @@ from spacy.util import registry
 from spacy_wrapup.errors import WrapupError
 
 
+@registry.callbacks("wrapup.Assembler.v1")
+def make_assembler() -> Callable[[Language], Language]:
+    from spacy_wrapup.training.assembly import assemble
+
+    return assemble
+
+
 @registry.callbacks("wrapup.Trainer.v1")
 def make_trainer(
     schema_file: str | None,
