@@ -262,13 +262,16 @@ def test_extensions_come_with_a_component_and_spare_the_users_own():
 
 
 @pytest.mark.parametrize(
-    ("architecture", "is_hidden"),
-    [("spacy.Tok2Vec.v2", True), ("spacy.TorchBiLSTMEncoder.v1", False), ("theirs.Net.v1", False)],
+    ("old", "new"),
+    [
+        ("", ""),
+        ("spacy.MaxoutWindowEncoder.v2", "spacy.TorchBiLSTMEncoder.v1"),
+        ("spacy.Tok2Vec.v2", "theirs.Network.v1"),
+        ('factory = "ner"', 'factory = "nerve"'),
+    ],
 )
-def test_pytorch_is_imported_only_for_a_pipeline_that_may_wrap_it(
-    architecture, is_hidden, tmp_path
-):
-    (tmp_path / "config.cfg").write_text(f'[model]\n@architectures = "{architecture}"\n')
+def test_pytorch_is_imported_only_for_a_pipeline_that_may_wrap_it(old, new, sm, tmp_path):
+    (tmp_path / "config.cfg").write_text(sm.config.to_str().replace(old, new))
     (tmp_path / "torch.py").write_text("print('imported'); raise ImportError")
     program = """
         import sys
@@ -278,4 +281,4 @@ def test_pytorch_is_imported_only_for_a_pipeline_that_may_wrap_it(
         import thinc.api
         assert "torch" not in sys.modules
     """
-    assert ("imported" not in run_python(program, tmp_path).stdout) == is_hidden
+    assert ("imported" in run_python(program, tmp_path).stdout) == bool(new)

@@ -8,8 +8,11 @@ from contextlib import contextmanager
 from importlib import import_module
 from pathlib import Path
 
-# In a config: a function that is neither spaCy's nor ours, or a layer that wraps PyTorch.
-_MAY_WRAP_TORCH = re.compile(rb'^@\w+ *= *"(?!spacy\.|wrapup\.)|Torch', re.MULTILINE)
+# In a config: any component or architecture but those that are known to wrap no PyTorch model.
+_MAY_WRAP_TORCH = re.compile(
+    rb'@architectures *= *"(?!spacy\.(?!Torch))|factory *= *"(?!wrapup_|(?:tok2vec|tagger|parser|ner'
+    rb'|senter|sentencizer|morphologizer|attribute_ruler|lemmatizer|entity_ruler)")'
+)
 
 
 def import_spacy_for(pipeline: str | Path, has_users_code: bool) -> None:
