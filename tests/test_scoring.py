@@ -321,3 +321,21 @@ def test_the_bootstrap_is_paired():
     assert comparison.other_f1 == pytest.approx((0.5, 0.4, 0.6), abs=0.015)
     assert comparison.difference == pytest.approx((0.1, 0.045, 0.16), abs=0.015)
     assert compare(half, half).difference == (0, 0, 0)
+
+
+@given(graphs(), st.data())
+def test_gold_against_itself_scores_100_under_other_ids(gold, data):
+    ids = [record.id for record in gold]
+    new = dict(zip(ids, data.draw(st.permutations([f"new {id}" for id in ids])), strict=True))
+    ours = [
+        replace(
+            record,
+            id=new[record.id],
+            slots={
+                name: [Value(new.get(v.value, v.value)) for v in record.values(name)]
+                for name in record.slots
+            },
+        )
+        for record in gold
+    ]
+    assert scored(ours, [replace(record, optional=False) for record in gold]).overall.f1 == 1

@@ -1,18 +1,20 @@
-"""Why each value is wrong or missed, as far as the output and the key can tell."""
+"""Why each value is wrong or missed, as far as the output and the gold can tell."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from enum import Enum
-from functools import cached_property
 from typing import Literal, NamedTuple
 
 from spacy_wrapup.model.folding import folded_pieces
 from spacy_wrapup.model.locating import Locator
-from spacy_wrapup.model.records import Record, Value
+from spacy_wrapup.model.records import Value
 from spacy_wrapup.model.slots import Slot
-from spacy_wrapup.scoring.alignment import Address
-from spacy_wrapup.scoring.matching import Forms, Matcher
+from spacy_wrapup.scoring.alignment import Address, addressed
+from spacy_wrapup.scoring.matching import Forms, Matcher, sharing
 from spacy_wrapup.scoring.scores import ScoredDocument, Scores
+
+# "wrong" is a predicted value, and "missed" one of the gold.
+Side = Literal["wrong", "missed"]
 
 
 class Cause(Enum):
@@ -39,166 +41,131 @@ class Cause(Enum):
 
 class Error(NamedTuple):
     document: str
-    # "wrong" is a predicted value, and "missed" one of the key.
-    side: Literal["wrong", "missed"]
+    side: Side
     address: Address
     slot: str
     value: str
     cause: Cause
 
 
-class Tally(NamedTuple):
-    cause: Cause
-    wrong: int
-    missed: int
+# A cause, and how many values are wrong and missed for it.
+Tally = tuple[Cause, int, int]
 
 
 def find_errors(scores: Scores) -> Iterator[Error]:
     """Every wrong and every missed value or pointer, each with one cause."""
     for document in scores.documents:
         if document.alignment.wrong or document.alignment.missed:
-            yield from _Diagnosis(scores, document).errors()
+            yield from _errors(scores, document)
 
 
 def breakdown(errors: Iterable[Error]) -> list[Tally]:
     """The causes that occur, commonest first."""
     counts = Counter((error.cause, error.side) for error in errors)
-    tallies = (Tally(cause, counts[cause, "wrong"], counts[cause, "missed"]) for cause in Cause)
-    return sorted((t for t in tallies if t.wrong or t.missed), key=lambda t: -t.wrong - t.missed)
+    tallies = ((cause, counts[cause, "wrong"], counts[cause, "missed"]) for cause in Cause)
+    return sorted((t for t in tallies if any(t[1:])), key=lambda t: -sum(t[1:]))
 
 
 class _Item(NamedTuple):
     address: Address
     slot: Slot
     value: Value
+    is_error: bool
+    # The id of the record that its own is aligned with.
+    partner: str | None
     forms: Forms
     # The words of the value and of each alternative.
-    wordings: tuple[frozenset[str], ...]
+    wordings: list[frozenset[str]]
+
+    @property
+    def handles(self) -> set[object]:
+        """One of these is shared by all values that are equal to this one, or overlap it."""
+        return {*self.forms, *((self.slot.label, w) for words in self.wordings for w in words)}
 
 
-class _Side:
-    """The predicted or the gold values of a document, indexed by their forms and their words."""
+def _errors(scores: Scores, document: ScoredDocument) -> Iterator[Error]:
+    alignment, locator = document.alignment, Locator(document.text, document.date)
+    matcher = Matcher(scores.metric, scores.normalisation, document.date)
+    partners = {"wrong": alignment.records, "missed": {b: a for a, b in alignment.records.items()}}
+    items: dict[Side, list[_Item]] = {"wrong": [], "missed": []}
+    for side, records in zip(items, (document.predicted, document.gold), strict=True):
+        for address, (slot, value) in addressed(scores.schema, records).items():
+            if side == "wrong":
+                forms, wordings = matcher.stated(slot, value.value), value.wordings[:1]
+            else:
+                forms, wordings = matcher.accepted(slot, value), value.wordings
+            words = [frozenset(folded_pieces(each)) for each in wordings if slot.is_open]
+            is_error, partner = address in getattr(alignment, side), partners[side].get(address[0])
+            forms = forms if slot.is_open else frozenset()
+            items[side].append(_Item(address, slot, value, is_error, partner, forms, words))
 
-    def __init__(self, items: list[_Item], errors: set[Address], partners: dict[str, str]) -> None:
-        self.items, self.errors, self.partners = items, errors, partners
-        self._by_form: dict[str, list[_Item]] = defaultdict(list)
-        self._by_word: dict[tuple[str, str], list[_Item]] = defaultdict(list)
-        for item in items:
-            for form in item.forms:
-                self._by_form[form].append(item)
-            for word in frozenset().union(*item.wordings):
-                self._by_word[item.slot.label, word].append(item)
+    for side, others in zip(items, reversed(items.values()), strict=True):
+        errors, near = [item for item in items[side] if item.is_error], defaultdict(list)
+        for one, other in sharing((e.handles for e in errors), (o.handles for o in others)):
+            near[one].append(others[other])
+        for number, item in enumerate(errors):
+            slot, value = item.slot, item.value
+            if (
+                side == "missed"
+                and slot.is_open
+                and locator.text
+                and not slot.places(locator, value)
+            ):
+                cause = Cause.NOT_IN_TEXT
+            elif not (document.gold and document.predicted):
+                cause = Cause.MISSED_DOCUMENT if document.gold else Cause.IRRELEVANT_DOCUMENT
+            elif slot.is_closed:
+                cause = Cause.UNALIGNED_RECORD if item.partner is None else Cause.CLOSED_VALUE
+            elif slot.is_pointer:
+                both_ends = item.partner is not None and value.value in partners[side]
+                cause = Cause.WRONG_LINK if both_ends else Cause.POINTER_END
+            elif side == "wrong":
+                cause = _why_wrong(item, near[number], alignment.found)
+            else:
+                cause = _why_missed(item, near[number])
+            yield Error(document.id, side, item.address, slot.label, value.value, cause)
 
-    def equal_to(self, item: _Item) -> list[_Item]:
-        """Values with the same words. Where both have offsets, they must be at the same place."""
-        equal = (other for form in item.forms for other in self._by_form.get(form, ()))
-        return [other for other in equal if _at_one_place(item.value, other.value) is not False]
 
-    def overlapping(self, item: _Item) -> Iterator[_Item]:
-        """Values of the same slot that overlap this one in the text, hold it, or lie inside it."""
-        for word in frozenset().union(*item.wordings):
-            for other in self._by_word.get((item.slot.label, word), ()):
-                if _overlap(item, other):
-                    yield other
+def _why_wrong(item: _Item, gold: list[_Item], found: set[Address]) -> Cause:
+    equal = [other for other in gold if _are_equal(item, other)]
+    in_slot = [other for other in equal if other.slot == item.slot]
+    if any(other.address[0] == item.partner for other in in_slot):
+        return Cause.DUPLICATE
+    if in_slot:
+        is_taken = not any(other.is_error for other in in_slot)
+        return Cause.DUPLICATE if is_taken and item.partner is None else Cause.WRONG_RECORD
+    overlapping = [other for other in gold if _overlap(item, other)]
+    if any(other.is_error for other in overlapping):
+        return Cause.WRONG_EDGES
+    if equal:
+        return Cause.WRONG_SLOT
+    return Cause.DUPLICATE if any(o.address in found for o in overlapping) else Cause.SPURIOUS
+
+
+def _why_missed(item: _Item, predicted: list[_Item]) -> Cause:
+    equal = [other for other in predicted if _are_equal(item, other)]
+    if any(other.slot == item.slot and other.address[0] != item.partner for other in equal):
+        return Cause.WRONG_RECORD
+    if any(other.is_error and _overlap(item, other) for other in predicted):
+        return Cause.WRONG_EDGES
+    if any(other.is_error and other.slot != item.slot for other in equal):
+        return Cause.WRONG_SLOT
+    return Cause.NOT_FOUND
+
+
+def _are_equal(one: _Item, other: _Item) -> bool:
+    """Where both have offsets, they must be at the same place too."""
+    return bool(one.forms & other.forms) and _at_one_place(one.value, other.value) is not False
+
+
+def _overlap(one: _Item, other: _Item) -> bool:
+    """Whether two values of one slot overlap in the text, or else one holds the other's words."""
+    if (placed := _at_one_place(one.value, other.value)) is None:
+        placed = any(a <= b or b <= a for a in one.wordings for b in other.wordings if a and b)
+    return placed and one.slot == other.slot
 
 
 def _at_one_place(one: Value, other: Value) -> bool | None:
     if one.start is None or one.end is None or other.start is None or other.end is None:
         return None
     return one.start < other.end and other.start < one.end
-
-
-def _overlap(one: _Item, other: _Item) -> bool:
-    if (placed := _at_one_place(one.value, other.value)) is not None:
-        return placed
-    return any(a <= b or b <= a for a in one.wordings for b in other.wordings if a and b)
-
-
-class _Diagnosis:
-    def __init__(self, scores: Scores, document: ScoredDocument) -> None:
-        self.schema, self.document = scores.schema, document
-        self.matcher = Matcher(scores.metric, scores.normalisation, document.date)
-        alignment = document.alignment
-        backwards = {theirs: ours for ours, theirs in alignment.records.items()}
-        self.ours = _Side(
-            self._items(document.predicted, gold=False), alignment.wrong, alignment.records
-        )
-        self.theirs = _Side(self._items(document.gold, gold=True), alignment.missed, backwards)
-
-    def errors(self) -> Iterator[Error]:
-        for item in self.ours.items:
-            if item.address in self.ours.errors:
-                yield self._error("wrong", item, self._why_wrong(item))
-        for item in self.theirs.items:
-            if item.address in self.theirs.errors:
-                yield self._error("missed", item, self._why_missed(item))
-
-    def _error(self, side: Literal["wrong", "missed"], item: _Item, cause: Cause) -> Error:
-        return Error(self.document.id, side, item.address, item.slot.label, item.value.value, cause)
-
-    def _why_wrong(self, item: _Item) -> Cause:
-        if not self.document.gold:
-            return Cause.IRRELEVANT_DOCUMENT
-        if not item.slot.is_open:
-            return self._structural(item, self.ours)
-        partner = self.ours.partners.get(item.address[0])
-        equal = [other for other in self.theirs.equal_to(item) if other.slot == item.slot]
-        if any(other.address[0] == partner for other in equal):
-            return Cause.DUPLICATE
-        if equal:
-            taken = all(other.address not in self.theirs.errors for other in equal)
-            return Cause.DUPLICATE if taken and partner is None else Cause.WRONG_RECORD
-        overlapping = {other.address for other in self.theirs.overlapping(item)}
-        if not overlapping.isdisjoint(self.theirs.errors):
-            return Cause.WRONG_EDGES
-        if self.theirs.equal_to(item):
-            return Cause.WRONG_SLOT
-        return Cause.DUPLICATE if overlapping & self.document.alignment.found else Cause.SPURIOUS
-
-    def _why_missed(self, item: _Item) -> Cause:
-        if (
-            item.slot.is_open
-            and self.document.text
-            and not item.slot.places(self._locator, item.value)
-        ):
-            return Cause.NOT_IN_TEXT
-        if not self.document.predicted:
-            return Cause.MISSED_DOCUMENT
-        if not item.slot.is_open:
-            return self._structural(item, self.theirs)
-        equal = self.ours.equal_to(item)
-        partner = self.theirs.partners.get(item.address[0])
-        if any(other.slot == item.slot and other.address[0] != partner for other in equal):
-            return Cause.WRONG_RECORD
-        if any(other.address in self.ours.errors for other in self.ours.overlapping(item)):
-            return Cause.WRONG_EDGES
-        if any(other.slot != item.slot and other.address in self.ours.errors for other in equal):
-            return Cause.WRONG_SLOT
-        return Cause.NOT_FOUND
-
-    def _structural(self, item: _Item, side: _Side) -> Cause:
-        aligned = item.address[0] in side.partners
-        if item.slot.is_closed:
-            return Cause.CLOSED_VALUE if aligned else Cause.UNALIGNED_RECORD
-        both_ends = aligned and item.value.value in side.partners
-        return Cause.WRONG_LINK if both_ends else Cause.POINTER_END
-
-    @cached_property
-    def _locator(self) -> Locator:
-        return Locator(self.document.text, self.document.date)
-
-    def _items(self, records: list[Record], *, gold: bool) -> list[_Item]:
-        items = []
-        for record in records:
-            for name, index, value in record.items():
-                slot = self.schema.slot(record.type, name)
-                forms: Forms = frozenset()
-                wordings: tuple[str, ...] = ()
-                if slot.is_open and gold:
-                    forms = self.matcher.accepted(slot, value)
-                    wordings = value.wordings
-                elif slot.is_open:
-                    forms, wordings = self.matcher.stated(slot, value.value), (value.value,)
-                words = tuple(frozenset(folded_pieces(wording)) for wording in wordings)
-                items.append(_Item((record.id, name, index), slot, value, forms, words))
-        return items

@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass
 
 @dataclass(frozen=True, slots=True)
 class Counts:
-    """`correct` of `predicted` values match the key, and `found` of its `gold` values are matched.
+    """`correct` of `predicted` values match the gold, and `found` of its `gold` values are matched.
 
     `correct` and `found` differ only under CEAF-REE, whose matching is not one to one.
     """
@@ -14,6 +14,10 @@ class Counts:
     predicted: int = 0
     found: int = 0
     gold: int = 0
+
+    @classmethod
+    def of(cls, correct: int, wrong: int, found: int, missed: int) -> "Counts":
+        return cls(correct, correct + wrong, found, found + missed)
 
     def __add__(self, other: "Counts") -> "Counts":
         return Counts(

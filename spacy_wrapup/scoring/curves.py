@@ -1,7 +1,6 @@
 """What confidences are worth: the precision-recall curve, and calibration."""
 
-from collections.abc import Iterator
-from itertools import groupby
+from collections import defaultdict
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +9,7 @@ from spacy_wrapup.scoring.alignment import Address
 from spacy_wrapup.scoring.counts import Counts
 from spacy_wrapup.scoring.scores import ScoredDocument, Scores
 
+# As calibration error is usually published.
 BINS = 10
 
 
@@ -34,40 +34,34 @@ def precision_recall_curve(scores: Scores) -> list[Point]:
     Records stay aligned as they are with every value in. A value with no confidence is always in.
     The curve is empty if no value has one.
     """
-    steps: list[tuple[float, Counts]] = []
+    steps: dict[float, Counts] = defaultdict(Counts)
     stated = False
     for document in scores.documents:
-        given = dict(_confidences(document))
+        given, alignment = _confidences(document), document.alignment
         stated = stated or bool(given)
-        alignment = document.alignment
-        steps += [(given.get(ours, 1.0), Counts(1, 1)) for ours in alignment.correct]
-        steps += [(given.get(ours, 1.0), Counts(0, 1)) for ours in alignment.wrong]
-        best: dict[Address, float] = {}
-        for ours, theirs in alignment.matches:
-            best[theirs] = max(best.get(theirs, 0.0), given.get(ours, 1.0))
-        steps += [(confidence, Counts(found=1)) for confidence in best.values()]
+        for ours in alignment.correct | alignment.wrong:
+            steps[given.get(ours, 1.0)] += Counts(int(ours in alignment.correct), 1)
+        # A gold value is found at the highest confidence of those that match it.
+        matches = sorted((given.get(ours, 1.0), theirs) for ours, theirs in alignment.matches)
+        for confidence in {theirs: confidence for confidence, theirs in matches}.values():
+            steps[confidence] += Counts(found=1)
     points, counts = [], Counts(gold=scores.overall.gold)
-    steps.sort(key=lambda step: -step[0])
-    for threshold, group in groupby(steps, key=lambda step: step[0]):
-        counts = sum((more for _, more in group), counts)
+    for threshold in sorted(steps, reverse=True) if stated else ():
+        counts += steps[threshold]
         points.append(Point(threshold, counts.precision, counts.recall, counts.f1))
-    return points if stated else []
+    return points
 
 
 def calibration_bins(scores: Scores) -> list[Bin]:
     """Values and pointers that have a confidence, in ten bins of equal width; none is empty."""
-    outcomes = np.array(
-        [
-            (confidence, address in document.alignment.correct)
-            for document in scores.documents
-            for address, confidence in _confidences(document)
-        ]
-    ).reshape(-1, 2)
-    numbers = np.minimum((outcomes[:, 0] * BINS).astype(int), BINS - 1)
-    groups = {number: outcomes[numbers == number] for number in np.unique(numbers).tolist()}
+    bins = defaultdict(list)
+    for document in scores.documents:
+        for address, confidence in _confidences(document).items():
+            is_right = address in document.alignment.correct
+            bins[min(int(confidence * BINS), BINS - 1)].append((confidence, is_right))
     return [
-        Bin(number / BINS, (number + 1) / BINS, len(group), *group.mean(axis=0).tolist())
-        for number, group in groups.items()
+        Bin(number / BINS, (number + 1) / BINS, len(group), *np.mean(group, axis=0).tolist())
+        for number, group in sorted(bins.items())
     ]
 
 
@@ -78,8 +72,6 @@ def calibration_error(scores: Scores) -> float | None:
     return gaps / sum(each.values for each in bins) if bins else None
 
 
-def _confidences(document: ScoredDocument) -> Iterator[tuple[Address, float]]:
-    for record in document.predicted:
-        for name, index, value in record.items():
-            if value.confidence is not None:
-                yield (record.id, name, index), value.confidence
+def _confidences(document: ScoredDocument) -> dict[Address, float]:
+    values = (((r.id, name, n), v) for r in document.predicted for name, n, v in r.items())
+    return {address: value.confidence for address, value in values if value.confidence is not None}

@@ -9,6 +9,7 @@ from spacy_wrapup.errors import WrapupError
 from spacy_wrapup.scoring.counts import Counts
 from spacy_wrapup.scoring.scores import Scores
 
+# With these, 50 draws lie beyond each end of an interval, which is enough to steady it.
 RESAMPLES = 2000
 
 
@@ -26,7 +27,7 @@ class Comparison(NamedTuple):
     difference: Interval
 
 
-def compare(scores: Scores, other: Scores, *, seed: int = 0) -> Comparison:
+def compare(scores: Scores, other: Scores) -> Comparison:
     """A paired bootstrap of overall F1: both systems are scored on the same redrawn documents."""
     ours, theirs = (
         {document.id: astuple(document.alignment.counts) for document in side.documents}
@@ -35,19 +36,12 @@ def compare(scores: Scores, other: Scores, *, seed: int = 0) -> Comparison:
     if ours.keys() != theirs.keys():
         raise WrapupError("Two systems can be compared only when scored against the same gold.")
     counts = np.array([ours[name] + theirs[name] for name in sorted(ours)])
-    random = np.random.default_rng(seed)
+    random = np.random.default_rng(0)
     sums = (
         counts[random.integers(len(counts), size=len(counts))].sum(axis=0).tolist()
         for _ in range(RESAMPLES)
     )
     f1s = np.array([(Counts(*row[:4]).f1, Counts(*row[4:]).f1) for row in sums])
-    f1, other_f1 = scores.overall.f1, other.overall.f1
-    return Comparison(
-        _interval(f1, f1s[:, 0]),
-        _interval(other_f1, f1s[:, 1]),
-        _interval(f1 - other_f1, f1s[:, 0] - f1s[:, 1]),
-    )
-
-
-def _interval(value: float, resampled: np.ndarray) -> Interval:
-    return Interval(value, *np.percentile(resampled, [2.5, 97.5]).tolist())
+    values = scores.overall.f1, other.overall.f1, scores.overall.f1 - other.overall.f1
+    ends = np.percentile([*f1s.T, f1s[:, 0] - f1s[:, 1]], [2.5, 97.5], axis=1)
+    return Comparison(*map(Interval, values, *ends.tolist()))

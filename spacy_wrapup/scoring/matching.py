@@ -2,7 +2,8 @@
 
 import re
 import string
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Container, Hashable, Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal, get_args
@@ -53,22 +54,32 @@ class Matcher:
             return frozenset(map(muc_normalise, value.wordings))
         return slot.accepted(value, self.date)
 
-    def credited(self, pairs: list[Pair], optional: Sequence[bool]) -> list[Pair]:
+    def credited(self, pairs: list[Pair], optional: Container[int] = ()) -> list[Pair]:
         """Of the (predicted, gold) pairs of equal values, those that count.
 
         Under the strict metric that is a largest one-to-one set, with optional gold used last.
         """
-        rows, columns = {row for row, _ in pairs}, {column for _, column in pairs}
-        if self.metric == "ceaf-ree" or len(rows) == len(columns) == len(pairs):
+        if self.metric == "ceaf-ree" or len(pairs) <= 1:
             return pairs
-        weights = np.zeros((max(rows) + 1, max(columns) + 1))
+        weights = np.zeros(np.max(pairs, axis=0) + 1)
         for row, column in pairs:
-            weights[row, column] = len(pairs) + (not optional[column])
-        return best_pairs(weights)
+            weights[row, column] = len(pairs) + (column not in optional)
+        return [(row, column) for row, column in np.argwhere(best_pairs(weights)).tolist()]
 
 
-def best_pairs(weights: np.ndarray) -> list[Pair]:
-    """The one-to-one pairs of greatest total weight, without those of no weight."""
-    rows, columns = linear_sum_assignment(weights, maximize=True)
-    kept = weights[rows, columns] > 0
-    return list(zip(rows[kept].tolist(), columns[kept].tolist(), strict=True))
+def sharing(ours: Iterable[Iterable[Hashable]], theirs: Iterable[Iterable[Hashable]]) -> list[Pair]:
+    """The places of every two collections, one of each side, that have a member in common."""
+    holders = defaultdict(list)
+    for column, members in enumerate(theirs):
+        for member in members:
+            holders[member].append(column)
+    return sorted(
+        {(row, n) for row, members in enumerate(ours) for m in members for n in holders[m]}
+    )
+
+
+def best_pairs(weights: np.ndarray) -> np.ndarray:
+    """True for the one-to-one pairs of greatest total weight, but for those of no weight."""
+    chosen = np.zeros(weights.shape, dtype=bool)
+    chosen[linear_sum_assignment(weights, maximize=True)] = True
+    return chosen & (weights > 0)

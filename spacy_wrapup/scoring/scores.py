@@ -1,7 +1,9 @@
 """Scores of many documents: joined by id, aligned one by one, and micro-averaged."""
 
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 from spacy_wrapup.errors import WrapupError
@@ -10,6 +12,8 @@ from spacy_wrapup.model.schema import Schema
 from spacy_wrapup.scoring.alignment import Alignment, align
 from spacy_wrapup.scoring.counts import Counts
 from spacy_wrapup.scoring.matching import Metric, Normalisation
+
+_GROUPS = ("correct", "wrong", "found", "missed")
 
 
 @dataclass(slots=True)
@@ -32,10 +36,10 @@ class Scores:
     metric: Metric = "strict"
     normalisation: Normalisation = "default"
     documents: list[ScoredDocument] = field(default_factory=list)
-    # Keys that were left out: nobody has reviewed them, or they have no `records`.
+    # Gold that was left out: nobody has reviewed it, or it has no `records`.
     unreviewed: int = 0
     unlabelled: int = 0
-    # Keys with no prediction count as missed; predictions with no key are not scored.
+    # Gold with no prediction counts as missed; predictions with no gold are not scored.
     unanswered: int = 0
     unkeyed: int = 0
 
@@ -43,35 +47,35 @@ class Scores:
     def overall(self) -> Counts:
         return total(self.documents)
 
-    @property
+    @cached_property
     def per_slot(self) -> dict[str, Counts]:
-        counts = {slot.label: Counts() for slot in self.schema.slots()}
+        counts: Counter[tuple[str, str, str]] = Counter()
         for document in self.documents:
-            for label, more in document.alignment.per_slot.items():
-                counts[label] += more
-        return counts
+            ours, theirs = ({r.id: r.type for r in s} for s in (document.predicted, document.gold))
+            for group, types in zip(_GROUPS, (ours, ours, theirs, theirs), strict=True):
+                addresses = getattr(document.alignment, group)
+                counts.update((group, types[id], name) for id, name, _ in addresses)
+        return {
+            slot.label: Counts.of(*(counts[group, slot.record, slot.name] for group in _GROUPS))
+            for slot in self.schema.slots()
+        }
 
     @property
     def values(self) -> Counts:
-        return self._of_slots(pointers=False)
+        return sum((self.per_slot[s.label] for s in self.schema.slots() if not s.to), Counts())
 
     @property
     def pointers(self) -> Counts:
-        return self._of_slots(pointers=True)
+        return sum((self.per_slot[s.label] for s in self.schema.slots() if s.to), Counts())
 
     @property
     def several_records(self) -> Counts:
-        """Documents whose key holds several records of one type."""
+        """Documents whose gold holds several records of one type."""
         return total(d for d in self.documents if d.has_several_of_a_type)
 
     @property
     def other_documents(self) -> Counts:
         return total(d for d in self.documents if not d.has_several_of_a_type)
-
-    def _of_slots(self, *, pointers: bool) -> Counts:
-        counts = self.per_slot
-        slots = (slot for slot in self.schema.slots() if (slot.is_pointer) == pointers)
-        return sum((counts[slot.label] for slot in slots), Counts())
 
     def notes(self) -> list[str]:
         """What a user must be told about documents that were left out or not answered."""
@@ -108,23 +112,23 @@ def score_documents(
     metric: Metric = "strict",
     normalisation: Normalisation = "default",
 ) -> Scores:
-    """Score predictions against keys. Show users `Scores.notes()` along with the figures."""
-    answers, keys = _by_id(predicted, "predictions"), _by_id(gold, "gold")
-    scores = Scores(schema, metric, normalisation, unkeyed=len(answers.keys() - keys.keys()))
-    for key in keys.values():
-        if key.records is None:
+    """Score predictions against gold. Show users `Scores.notes()` along with the figures."""
+    answers, wanted = _by_id(predicted, "predictions"), _by_id(gold, "gold")
+    scores = Scores(schema, metric, normalisation, unkeyed=len(answers.keys() - wanted.keys()))
+    for id, document in wanted.items():
+        if document.records is None:
             scores.unlabelled += 1
-        elif not key.reviewed:
+        elif not document.reviewed:
             scores.unreviewed += 1
         else:
-            answer = answers.get(key.id, Document(key.id))
+            answer = answers.get(id, Document(id))
             scores.unanswered += answer.records is None
-            text, date = key.text or answer.text, key.date or answer.date
-            ours, theirs = answer.records or [], key.records
+            text, date = document.text or answer.text, document.date or answer.date
+            ours, theirs = answer.records or [], document.records
             alignment = align(
                 schema, ours, theirs, date=date, metric=metric, normalisation=normalisation
             )
-            scores.documents.append(ScoredDocument(key.id, text, date, ours, theirs, alignment))
+            scores.documents.append(ScoredDocument(id, text, date, ours, theirs, alignment))
     if not scores.documents:
         raise WrapupError(
             " ".join(["There is no gold to score against.", *scores.notes()])
