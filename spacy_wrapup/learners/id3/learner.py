@@ -15,13 +15,14 @@ import numpy as np
 from spacy_wrapup.errors import WrapupError
 from spacy_wrapup.learners.base import Fitted, Instance, Reason
 from spacy_wrapup.learners.id3.growing import Grower
-from spacy_wrapup.learners.id3.table import Table, runs
+from spacy_wrapup.learners.id3.table import BranchTable
 from spacy_wrapup.learners.id3.tree import Node, Tree
 
+# The paper's.
 CROSS_VALIDATION_SETS = 10
 # With fewer examples of either class, a classifier only knows its share of positives.
 MIN_EXAMPLES = 3
-# No tree is grown into nodes with a smaller part of its instances than this.
+# Nodes with a smaller part of the instances than this are never split, which bounds the time.
 SMALLEST_PART = 1 / 1000
 # The best threshold is about F / (1 + beta²). A tree whose F is below this would do best by saying
 # yes to nearly everything, and flood the stages after it, so its threshold goes no lower.
@@ -90,11 +91,11 @@ class ID3Learner:
             features = [instances[index].features for index in indices]
             own_labels, own_folds = labels[indices], folds[indices]
             labelled = np.flatnonzero(own_labels >= 0)
-            grower = Grower(Table([features[row] for row in labelled], own_labels[labelled]))
+            grower = Grower(BranchTable([features[row] for row in labelled], own_labels[labelled]))
             settings = _tune(grower, own_folds[labelled], self._beta(name))
-            trees[name] = _tree(grower, np.arange(len(labelled)), settings)
+            trees[name] = _tree(grower, np.ones(len(labelled), bool), settings)
             for fold in np.unique(own_folds):
-                tree = _tree(grower, np.flatnonzero(own_folds[labelled] != fold), settings)
+                tree = _tree(grower, own_folds[labelled] != fold, settings)
                 for row in np.flatnonzero(own_folds == fold):
                     out_of_fold[indices[row]] = tree.score(features[row])
         return Fitted(ID3Model(trees), out_of_fold)
@@ -104,14 +105,14 @@ class ID3Learner:
         return self.betas.get(classifier, next(matches, self.beta))
 
 
-def _tree(grower: Grower, rows: np.ndarray, settings: tuple[int, float] | None) -> Tree:
-    if settings is None or not len(rows):
-        return Tree(grower.grow(rows, len(rows) + 1))
-    pruning_level, threshold = settings
+def _tree(grower: Grower, training: np.ndarray, settings: tuple[int, float] | None) -> Tree:
+    if settings is None or not training.any():
+        return Tree(Node.counted(*grower.table.tally(training)))
+    level, threshold = settings
     # On fewer rows than cross-validation had, the same level would cut off more of the tree.
-    tuned_on = len(grower.table.labels) * (1 - 1 / CROSS_VALIDATION_SETS)
-    pruning_level = int(pruning_level * min(1, len(rows) / tuned_on))
-    return Tree(grower.grow(rows, pruning_level), pruning_level, threshold)
+    tuned_on = len(training) * (1 - 1 / CROSS_VALIDATION_SETS)
+    level = int(level * min(1, training.sum() / tuned_on))
+    return Tree(grower.grow(training, [level])[0], level, threshold)
 
 
 def _tune(grower: Grower, folds: np.ndarray, beta: float) -> tuple[int, float] | None:
@@ -125,8 +126,7 @@ def _tune(grower: Grower, folds: np.ndarray, beta: float) -> tuple[int, float] |
     shares = np.zeros((size, len(levels)))
     sets = _cross_validation_sets(folds)
     for each in np.unique(sets):
-        training, held_out = np.flatnonzero(sets != each), np.flatnonzero(sets == each)
-        shares[held_out] = grower.try_levels(training, held_out, levels)
+        shares[sets == each] = grower.grow(sets != each, levels)[1]
     results = [_best_threshold(column, labels, beta) for column in shares.T]
     f_scores = np.array([f_score for f_score, _ in results])
     # Of equally good levels, the middle one is furthest from both too small a tree and too large.
@@ -137,9 +137,9 @@ def _tune(grower: Grower, folds: np.ndarray, beta: float) -> tuple[int, float] |
 
 def _cross_validation_sets(folds: np.ndarray) -> np.ndarray:
     """Each row's set. A change of fold is a change of document, so sets part there if they can."""
-    _, lengths = runs(folds)
-    if len(lengths) >= CROSS_VALIDATION_SETS:
-        return np.arange(len(lengths)).repeat(lengths) % CROSS_VALIDATION_SETS
+    runs = np.cumsum(np.diff(folds, prepend=folds[0]) != 0)
+    if runs[-1] + 1 >= CROSS_VALIDATION_SETS:
+        return runs % CROSS_VALIDATION_SETS
     return np.arange(len(folds)) * CROSS_VALIDATION_SETS // len(folds)
 
 

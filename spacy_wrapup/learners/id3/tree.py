@@ -17,7 +17,7 @@ Branch = bool | str | int | float | None
 OTHER = "(other)"
 # The share of positives before any example is seen. Below a half: no evidence means no.
 PRIOR = 1 / 3
-# A node's share is drawn towards its parent's, as if by this many instances.
+# A node's share is drawn towards its parent's, as if by this many instances: Laplace's two.
 SMOOTHING = 2
 
 
@@ -25,7 +25,7 @@ def is_absent(value: Branch) -> bool:
     return value is False or (isinstance(value, float) and not isfinite(value))
 
 
-class Question(NamedTuple):
+class Split(NamedTuple):
     """What a node asks. There is a branch for each value, unless `cuts` or `common` is set."""
 
     feature: str
@@ -60,7 +60,7 @@ class Node:
     negatives: int
     # The smoothed share of positives.
     share: float
-    question: Question | None = None
+    split: Split | None = None
     children: dict[Branch, "Node"] = field(default_factory=dict)
 
     @classmethod
@@ -89,15 +89,15 @@ class Tree:
     # The least share of positives that means yes.
     threshold: float = 0.5
 
-    def path(self, features: Features) -> Iterator[tuple[Question, Branch, Node]]:
+    def path(self, features: Features) -> Iterator[tuple[Split, Branch, Node]]:
         """The nodes below the root. A value that a node never saw ends the path there."""
         node = self.root
-        while question := node.question:
-            branch = question.branch(features.get(question.feature))
+        while split := node.split:
+            branch = split.branch(features.get(split.feature))
             if branch not in node.children:
                 return
             node = node.children[branch]
-            yield question, branch, node
+            yield split, branch, node
 
     def score(self, features: Features) -> float:
         """The share of positives where the path ends, on a scale that has the threshold at 0.5."""
@@ -106,8 +106,8 @@ class Tree:
 
     def explain(self, features: Features) -> list[Reason]:
         return [Reason("", None, counts=(self.root.positives, self.root.negatives))] + [
-            Reason(question.feature, question.answer(branch), None, (to.positives, to.negatives))
-            for question, branch, to in self.path(features)
+            Reason(split.feature, split.answer(branch), None, (to.positives, to.negatives))
+            for split, branch, to in self.path(features)
         ]
 
     def render(self, name: str) -> str:
@@ -116,7 +116,7 @@ class Tree:
         else:
             lines = [f"{name}: pruning level {self.pruning_level}, threshold {self.threshold:.2f}"]
         for depth, parent, branch, node in self.root.walk():
-            test = f"{_condition(parent.question, branch)} " if parent and parent.question else ""
+            test = f"{_condition(parent.split, branch)} " if parent and parent.split else ""
             verdict = "" if node.children else " yes" if node.share >= self.threshold else " no"
             counts = f"({node.positives} pos, {node.negatives} neg)"
             lines.append(f"{'|  ' * depth}{test}{counts}{verdict}")
@@ -127,8 +127,8 @@ class Tree:
         nodes = []
         for depth, _, branch, node in self.root.walk():
             row: list[Any] = [depth, branch, node.positives, node.negatives]
-            if question := node.question:
-                row += [question.feature, list(question.cuts), list(question.common)]
+            if split := node.split:
+                row += [split.feature, list(split.cuts), list(split.common)]
             nodes.append(row)
         return {"pruning_level": self.pruning_level, "threshold": self.threshold, "nodes": nodes}
 
@@ -140,18 +140,18 @@ class Tree:
             node = Node.counted(positives, negatives, path[-1].share if path else PRIOR)
             if asked:
                 feature, cuts, common = asked
-                node.question = Question(feature, tuple(cuts), tuple(common))
+                node.split = Split(feature, tuple(cuts), tuple(common))
             if path:
                 path[-1].children[branch] = node
             path.append(node)
         return cls(path[0], data["pruning_level"], data["threshold"])
 
 
-def _condition(question: Question, branch: Branch) -> str:
-    answer = question.answer(branch)
+def _condition(split: Split, branch: Branch) -> str:
+    answer = split.answer(branch)
     if answer is None:
-        return f"no {question.feature}"
+        return f"no {split.feature}"
     if answer is True:
-        return question.feature
-    is_open_range = question.cuts and branch in (0, len(question.cuts))
-    return f"{question.feature} {answer}" if is_open_range else f"{question.feature} = {answer}"
+        return split.feature
+    is_open_range = split.cuts and branch in (0, len(split.cuts))
+    return f"{split.feature} {answer}" if is_open_range else f"{split.feature} = {answer}"
