@@ -16,7 +16,7 @@ from spacy_wrapup.learners.encoder.windows import Window, epoch, overlapping
 
 FILLERS = ["the", "a", "dog", "cat", "dogs", "ran", "sat", "\n"]
 VOCABULARY = "[PAD] [UNK] [CLS] [SEP] [MASK] the a dog cat ##s ran sat red blue secret [ ] sep"
-OPTIONS = {"window": 16, "learning_rate": 5e-3, "epochs": 8, "empty_share": 1.0}
+OPTIONS = {"learning_rate": 5e-3, "epochs": 12}
 
 
 @pytest.fixture(scope="module")
@@ -162,19 +162,52 @@ def test_damaged_or_missing_files_are_refused(fitted):
 
 def test_training_is_seeded_and_leaves_global_generators_alone(torch, bert, corpus):
     before = torch.get_rng_state()
-    first, again, other = (
-        EncoderLearner(bert, epochs=1, seed=seed).fit(*corpus)[0].files() for seed in (0, 0, 1)
-    )
-    assert first == again != other
+    first, again = (EncoderLearner(bert, epochs=1).fit(*corpus)[0].files() for _ in range(2))
+    assert first == again
     Encoder.from_files(first)
     assert torch.equal(torch.get_rng_state(), before)
-    # The default window is wider than this model can read.
+    # The window is wider than this model can read.
     assert json.loads(first["encoder-config.json"])["layout"]["width"] <= 30
 
 
 def test_a_folder_without_a_model_is_refused(torch, tmp_path, corpus):
     with pytest.raises(WrapupError, match="Cannot load the encoder"):
         EncoderLearner(str(tmp_path)).fit(*corpus)
+
+
+@pytest.fixture
+def folder(bert, tmp_path):
+    return shutil.copytree(bert, tmp_path / "copy")
+
+
+@pytest.mark.parametrize("pieces", [None, VOCABULARY[:40], f"{VOCABULARY} one more"])
+def test_weights_without_their_own_tokenizer_are_refused(folder, corpus, pieces):
+    for file in [*folder.glob("*token*"), folder / "vocab.txt"]:
+        file.unlink()
+    if pieces:
+        (folder / "vocab.txt").write_text("\n".join(pieces.split()))
+    with pytest.raises(WrapupError, match=r"(?s)tokenizer is missing.*its own tokenizer\.json"):
+        EncoderLearner(str(folder)).fit(*corpus)
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new"),
+    [
+        ("config.json", '"num_hidden_layers": 1', '"num_hidden_layers": 2'),
+        ("config.json", '"intermediate_size": 32', '"intermediate_size": 16'),
+        ("tokenizer.json", '"model"', '"other"'),
+    ],
+)
+def test_files_that_do_not_belong_together_are_refused(folder, corpus, file, old, new):
+    (folder / file).write_text((folder / file).read_text().replace(old, new))
+    with pytest.raises(WrapupError, match="Cannot load the encoder"):
+        EncoderLearner(str(folder)).fit(*corpus)
+
+
+def test_a_tokenizer_that_cannot_read_the_documents_is_refused(bert):
+    words = ["собака", "сидит", "\n", "там", "red"]
+    with pytest.raises(WrapupError, match="does not know 75% of the words"):
+        EncoderLearner(bert).fit([words], [key(words)], np.zeros(1))
 
 
 def test_a_missing_extra_is_named(monkeypatch):
@@ -184,7 +217,7 @@ def test_a_missing_extra_is_named(monkeypatch):
             use()
 
 
-@pytest.mark.parametrize("setting", ["epochs", "learning_rate", "window", "empty_share", "groups"])
+@pytest.mark.parametrize("setting", ["epochs", "learning_rate"])
 def test_a_bad_setting_is_refused(setting):
     with pytest.raises(WrapupError, match=f"{setting} is 0"):
         EncoderLearner(**{setting: 0})

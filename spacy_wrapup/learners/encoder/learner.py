@@ -13,21 +13,28 @@ from spacy_wrapup.learners.encoder.windows import Window, epoch, overlapping
 from spacy_wrapup.progress import track
 
 if TYPE_CHECKING:
-    from spacy_wrapup.learners.encoder.network import Network
+    from spacy_wrapup.learners.encoder.network import PieceScorer
 
-BATCH_PIECES = 256
+# The most word pieces in a window, and in a batch. Short ones are quick on a CPU.
+WINDOW_PIECES, BATCH_PIECES = 64, 256
+# Most windows have no positive, so each epoch reads only this part of those.
+EMPTY_SHARE = 0.2
+# A model for each fold would take too long, so the folds are merged into this many groups.
+GROUPS = 3
 # A small corpus gets more epochs than the usual, up to the most, to make this many updates.
 USUAL_EPOCHS, MOST_EPOCHS, LEAST_UPDATES = 4, 20, 600
 # The part of the pieces that training hides, so that context counts as well as the word.
 HIDDEN_SHARE = 0.05
 # Bounds the memory that a long document takes.
 WINDOWS_AT_ONCE = 32
+# A tokenizer that fits the texts lacks only a few rare signs, never half of the words.
+MOST_UNKNOWN = 0.5
 
 
 class Encoder:
     """A trained encoder. Several threads may use it at once."""
 
-    def __init__(self, network: "Network") -> None:
+    def __init__(self, network: "PieceScorer") -> None:
         self._network = network
 
     def predict(self, documents: Sequence[Sequence[str]]) -> list[np.ndarray]:
@@ -52,9 +59,9 @@ class Encoder:
 
     @classmethod
     def from_files(cls, files: Mapping[str, bytes]) -> Self:
-        network_class = _network_class()
+        scorer_class = _scorer_class()
         try:
-            return cls(network_class.from_files(files))
+            return cls(scorer_class.from_files(files))
         except Exception as error:  # Safetensors and tokenizers raise no narrower kind.
             raise WrapupError(
                 f"The pipeline's encoder-* files are missing or damaged ({error!r}). "
@@ -74,29 +81,11 @@ class EncoderLearner:
     epochs: int | None = None
     # None chooses by the size of the model.
     learning_rate: float | None = None
-    # The most word pieces that the model reads at once.
-    window: int = 64
-    # The part of the windows with no positive that each epoch reads.
-    empty_share: float = 0.2
-    # The folds are merged into this many groups, and one model is trained without each.
-    groups: int = 3
-    seed: int = 0
 
     def __post_init__(self) -> None:
-        for setting, is_valid, remedy in (
-            ("epochs", self.epochs is None or self.epochs >= 1, "1 or more"),
-            (
-                "learning_rate",
-                self.learning_rate is None or self.learning_rate > 0,
-                "a number above 0",
-            ),
-            ("window", self.window >= 16, "16 or more"),
-            ("empty_share", 0 < self.empty_share <= 1, "a number above 0 and at most 1"),
-            ("groups", self.groups >= 2, "2 or more"),
-        ):
-            if not is_valid:
-                value = getattr(self, setting)
-                raise WrapupError(f"The encoder's {setting} is {value!r}. Use {remedy}.")
+        for setting, value in (("epochs", self.epochs), ("learning_rate", self.learning_rate)):
+            if value is not None and not value > 0:
+                raise WrapupError(f"The encoder's {setting} is {value!r}. Use a number above 0.")
         # Say so now, not after the corpus has been parsed.
         _require_extra()
 
@@ -110,10 +99,15 @@ class EncoderLearner:
         """
         if not len(documents):
             raise WrapupError("The encoder has no documents to learn from.")
-        start = _network_class().pretrained(self.name, self.window, targets[0].shape[1])
+        start = _scorer_class().pretrained(self.name, WINDOW_PIECES, targets[0].shape[1])
         examples = [_example(start, *pair) for pair in zip(documents, targets, strict=True)]
-        rng = np.random.default_rng(self.seed)
-        groups = np.unique(folds, return_inverse=True)[1] % self.groups
+        if (unknown := start.unknown_share(documents)) > MOST_UNKNOWN:
+            raise WrapupError(
+                f"The tokenizer of the encoder {self.name!r} does not know {unknown:.0%} of the "
+                "words of these documents. Choose a model of their language."
+            )
+        rng = np.random.default_rng(0)
+        groups = np.unique(folds, return_inverse=True)[1] % GROUPS
         count = groups.max() + 1
         out_of_fold = {}
         final = start.copy()
@@ -132,7 +126,7 @@ class EncoderLearner:
 
     def _train(
         self,
-        network: "Network",
+        network: "PieceScorer",
         examples: Sequence[Window],
         part: float,
         rng: np.random.Generator,
@@ -141,20 +135,19 @@ class EncoderLearner:
         """Give the network this part of a full training."""
 
         def draw() -> list[list[Window]]:
-            return epoch(examples, network.layout.width, BATCH_PIECES, self.empty_share, rng)
+            return epoch(examples, network.layout.width, BATCH_PIECES, EMPTY_SHARE, rng)
 
         batches = draw()
         enough = LEAST_UPDATES / max(1, len(batches))
         epochs = self.epochs or min(max(USUAL_EPOCHS, enough), MOST_EPOCHS)
         for _ in range(round(epochs * part) - 1):
             batches += draw()
-        update = network.trainer((self.learning_rate or network.usual_rate) * part**0.5)
-        for step, batch in enumerate(track(batches, title)):
-            batch = [_with_pieces_hidden(window, network.layout.blank, rng) for window in batch]
-            update(batch, (step + 0.5) / len(batches))
+        blank, rate = network.layout.blank, (self.learning_rate or network.usual_rate) * part**0.5
+        hidden = ([_with_pieces_hidden(w, blank, rng) for w in b] for b in track(batches, title))
+        network.learn(hidden, len(batches), rate)
 
 
-def _example(network: "Network", words: Sequence[str], targets: np.ndarray) -> Window:
+def _example(network: "PieceScorer", words: Sequence[str], targets: np.ndarray) -> Window:
     """A whole document, with each word's targets on its first piece."""
     pieces, firsts = network.pieces(words)
     by_piece = np.full((len(pieces), network.layout.labels), -1, dtype=np.int8)
@@ -181,8 +174,8 @@ def _require_extra() -> None:
         )
 
 
-def _network_class() -> type["Network"]:
+def _scorer_class() -> type["PieceScorer"]:
     _require_extra()
-    from spacy_wrapup.learners.encoder.network import Network
+    from spacy_wrapup.learners.encoder.network import PieceScorer
 
-    return Network
+    return PieceScorer

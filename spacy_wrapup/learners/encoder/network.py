@@ -2,7 +2,8 @@
 
 import json
 import os
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from copy import deepcopy
 from typing import Any, NamedTuple, Self
@@ -10,9 +11,8 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 import safetensors.torch
 import torch
-from scipy.special import expit
-from thinc.api import ArgsKwargs, Model, PyTorchWrapper_v2
 from tokenizers import Tokenizer
+from torch.nn import functional
 from transformers import AutoConfig, AutoModel, AutoTokenizer
 
 from spacy_wrapup.errors import WrapupError
@@ -24,7 +24,10 @@ TOKENIZER = "encoder-tokenizer.json"
 
 # The output layer starts from nothing, so it learns this much faster than the rest.
 HEAD_SPEED = 10
+# The part of training in which the learning rate rises, as is customary for BERT.
 WARM_UP = 0.1
+# A model may have spare embeddings, to round their number, but its own tokenizer uses most.
+LEAST_USED_EMBEDDINGS = 0.9
 
 _FIRST_PROCESS = os.getpid()
 
@@ -42,57 +45,39 @@ class Layout(NamedTuple):
     labels: int
 
 
-class _Scorer(torch.nn.Module):
-    def __init__(self, transformer: Any, labels: int) -> None:
+class PieceScorer(torch.nn.Module):
+    def __init__(self, transformer: Any, tokenizer: Tokenizer, layout: Layout) -> None:
         super().__init__()
-        self.transformer = transformer.float().eval()
-        for module in _lower_third(transformer):
-            module.requires_grad_(False)
-        self.weight = torch.nn.Parameter(torch.zeros(labels, transformer.config.hidden_size))
-        self.bias = torch.nn.Parameter(torch.zeros(labels))
-
-    def train(self, mode: bool = True) -> Self:
-        # Thinc switches modes at each call, which threads would trip over. Dropout is also slow
-        # on a CPU and draws on the global generator, so training hides pieces instead.
-        return self
-
-    def forward(self, pieces: torch.Tensor, mask: torch.Tensor) -> torch.Tensor:
-        device = self.bias.device
-        with torch.autocast(device.type, torch.bfloat16, enabled=_has_bfloat16(device)):
-            states = self.transformer(input_ids=pieces.to(device), attention_mask=mask.to(device))
-        return torch.nn.functional.linear(states[0].float(), self.weight, self.bias).cpu()
-
-
-class Network:
-    def __init__(self, scorer: _Scorer, tokenizer: Tokenizer, layout: Layout) -> None:
         tokenizer.no_truncation()
         tokenizer.no_padding()
         # "[SEP]" in a document is text.
         tokenizer.encode_special_tokens = True
-        self.scorer, self.tokenizer, self.layout = scorer, tokenizer, layout
-        device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
-        self.model: Model = PyTorchWrapper_v2(scorer, convert_inputs=_to_torch, device=device)
+        self.tokenizer, self.layout = tokenizer, layout
+        # Dropout is slow on a CPU and draws on the global generator: training hides pieces instead.
+        self.transformer = transformer.float().eval()
+        for module in _lower_third(transformer):
+            module.requires_grad_(False)
+        self.weight = torch.nn.Parameter(torch.zeros(layout.labels, transformer.config.hidden_size))
+        self.bias = torch.nn.Parameter(torch.zeros(layout.labels))
+        self.to("cuda" if torch.cuda.is_available() else "cpu")
 
     @classmethod
     def pretrained(cls, name: str, width: int, labels: int) -> Self:
         """A Hugging Face model with a new output layer."""
         try:
             with _own_generator():
-                transformer = AutoModel.from_pretrained(
-                    name, use_safetensors=True, trust_remote_code=False
+                transformer, loading = AutoModel.from_pretrained(
+                    name, use_safetensors=True, trust_remote_code=False, output_loading_info=True
                 )
             words: Any = AutoTokenizer.from_pretrained(name, trust_remote_code=False)
-        except (OSError, ValueError, safetensors.SafetensorError) as error:
+            _check_fit(transformer, loading["missing_keys"], words)
+        except Exception as error:  # Safetensors and tokenizers raise no narrower kind.
+            reason = str(error).strip().partition("\n")[0]
             raise WrapupError(
-                f"Cannot load the encoder {name!r}: {str(error).splitlines()[0]}\n"
-                "Give the name of a Hugging Face model, or a folder that holds one, "
-                "with safetensors weights."
+                f"Cannot load the encoder {name!r}: {reason}\n"
+                "Give the name of a Hugging Face model such as BERT or RoBERTa, or a folder with "
+                "one's config.json, safetensors weights and its own tokenizer.json."
             ) from error
-        if transformer.config.is_encoder_decoder or not words.is_fast:
-            raise WrapupError(
-                f"{name!r} cannot be the encoder. Use a model such as BERT or RoBERTa, "
-                "with no decoder and with a tokenizer.json."
-            )
         probe = words("a")
         text = [place for place, part in enumerate(probe.sequence_ids()) if part is not None]
         before, after = probe.input_ids[: text[0]], probe.input_ids[text[-1] + 1 :]
@@ -106,25 +91,22 @@ class Network:
             blank=words.mask_token_id or words.unk_token_id or 0,
             labels=labels,
         )
-        return cls(_Scorer(transformer, labels), words.backend_tokenizer, layout)
+        return cls(transformer, words.backend_tokenizer, layout)
 
     @classmethod
     def from_files(cls, files: Mapping[str, bytes]) -> Self:
         config = json.loads(files[CONFIG])
-        layout = Layout(**config["layout"])
+        architecture = AutoConfig.for_model(**_architecture(config["transformer"]))
         with _own_generator():
-            transformer = AutoModel.from_config(
-                AutoConfig.for_model(**_architecture(config["transformer"])),
-                trust_remote_code=False,
-            )
-        scorer = _Scorer(transformer, layout.labels)
-        scorer.load_state_dict(safetensors.torch.load(files[WEIGHTS]))
-        return cls(scorer, Tokenizer.from_buffer(files[TOKENIZER]), layout)
+            transformer = AutoModel.from_config(architecture, trust_remote_code=False)
+        made = cls(transformer, Tokenizer.from_buffer(files[TOKENIZER]), Layout(**config["layout"]))
+        made.load_state_dict(safetensors.torch.load(files[WEIGHTS]))
+        return made
 
     def files(self) -> dict[str, bytes]:
-        transformer = json.loads(self.scorer.transformer.config.to_json_string(use_diff=False))
+        transformer = json.loads(self.transformer.config.to_json_string(use_diff=False))
         config = {"layout": self.layout._asdict(), "transformer": _architecture(transformer)}
-        weights = {name: each.cpu().clone() for name, each in self.scorer.state_dict().items()}
+        weights = {name: each.cpu().clone() for name, each in self.state_dict().items()}
         return {
             WEIGHTS: safetensors.torch.save(weights),
             CONFIG: json.dumps(config, indent=2).encode(),
@@ -132,18 +114,15 @@ class Network:
         }
 
     def copy(self) -> Self:
-        return type(self)(deepcopy(self.scorer), self.tokenizer, self.layout)
+        return deepcopy(self, {id(self.tokenizer): self.tokenizer})
 
     def start_at(self, log_odds: np.ndarray) -> None:
         """Spare the first updates the work of learning that positives are rare."""
-        self.scorer.bias.data.copy_(torch.from_numpy(log_odds))
+        self.bias.data.copy_(torch.from_numpy(log_odds))
 
-    def move_towards(self, other: "Network", part: float) -> None:
-        with torch.no_grad():
-            for own, theirs in zip(
-                self.scorer.parameters(), other.scorer.parameters(), strict=True
-            ):
-                own.lerp_(theirs, part)
+    def move_towards(self, other: Self, part: float) -> None:
+        for own, theirs in zip(self.parameters(), other.parameters(), strict=True):
+            own.data.lerp_(theirs.data, part)
 
     def pieces(self, words: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
         """A document's word pieces, and the place of each word's first."""
@@ -157,51 +136,70 @@ class Network:
         pieces = np.array([piece for word in words for piece in known[word]], dtype=np.int64)
         return pieces, lengths.cumsum() - lengths
 
+    def unknown_share(self, documents: Iterable[Sequence[str]]) -> float:
+        """The share of the words that the tokenizer cannot spell."""
+        counts = Counter(word for words in documents for word in words if word.strip())
+        spelt = self.tokenizer.decode_batch([self.pieces([word])[0].tolist() for word in counts])
+        unknown = (n for n, text in zip(counts.values(), spelt, strict=True) if not text.strip())
+        return sum(unknown) / max(counts.total(), 1)
+
+    def forward(self, windows: Sequence[np.ndarray]) -> torch.Tensor:
+        """A logit for each label of each piece, with the windows one after another."""
+        layout, device = self.layout, self.bias.device
+        rows = [torch.tensor([*layout.before, *each.tolist(), *layout.after]) for each in windows]
+        pieces = torch.nn.utils.rnn.pad_sequence(rows, True, layout.padding).to(device)
+        places = torch.arange(pieces.shape[1], device=device)
+        ends = torch.tensor([[len(row)] for row in rows], device=device)
+        with torch.autocast(device.type, torch.bfloat16, enabled=_has_bfloat16(device)):
+            states = self.transformer(input_ids=pieces, attention_mask=(places < ends).long())[0]
+        is_text = (len(layout.before) <= places) & (places < ends - len(layout.after))
+        return functional.linear(states[is_text].float(), self.weight, self.bias).cpu()
+
     def predict(self, windows: Sequence[np.ndarray]) -> np.ndarray:
-        """Logits by window, piece and label."""
+        """Logits by window, piece and label, for windows of one width."""
         if os.getpid() != _FIRST_PROCESS:
             # A forked worker would wait for ever on OpenMP threads that only its parent has.
             torch.set_num_threads(1)
-        logits = self.model.predict(self._padded(windows))
-        return logits[:, len(self.layout.before) :]
+        with torch.no_grad():
+            return self(windows).numpy().reshape(len(windows), -1, self.layout.labels)
 
     @property
     def usual_rate(self) -> float:
         """A learning rate of 2e-4 for MiniLM, and the customary 5e-5 for BERT-base."""
-        return 2e-4 * min(1, 384 / self.scorer.weight.shape[1]) ** 2
+        return 2e-4 * min(1, 384 / self.weight.shape[1]) ** 2
 
-    def trainer(self, learning_rate: float) -> Callable[[Sequence[Window], float], None]:
-        """A function that learns from one batch, given how much of the training is done."""
-        scorer = self.scorer
-        rates = (learning_rate, learning_rate * HEAD_SPEED)
-        groups = [
-            {"params": scorer.transformer.parameters()},
-            {"params": [scorer.weight, scorer.bias]},
-        ]
+    def learn(self, batches: Iterable[Sequence[Window]], count: int, rate: float) -> None:
+        """One update for each of so many batches, at a rate that rises and then falls."""
+        groups = [{"params": self.transformer.parameters()}, {"params": [self.weight, self.bias]}]
         optimizer = torch.optim.AdamW(groups, fused=True)
-
-        def update(batch: Sequence[Window], done: float) -> None:
-            logits, backprop = self.model.begin_update(self._padded([w.pieces for w in batch]))
-            targets = np.full(logits.shape, -1, dtype=np.float32)
-            start = len(self.layout.before)
-            for row, window in zip(targets, batch, strict=True):
-                row[start : start + len(window.pieces)] = window.targets
-            backprop(np.where(targets < 0, 0, expit(logits) - targets) / self.layout.width)
-            torch.nn.utils.clip_grad_norm_(scorer.parameters(), 1.0)
-            for group, rate in zip(optimizer.param_groups, rates, strict=True):
-                group["lr"] = rate * min(done / WARM_UP, (1 - done) / (1 - WARM_UP))
+        for step, batch in enumerate(batches):
+            targets = torch.from_numpy(np.concatenate([each.targets for each in batch])).float()
+            logits, known = self([each.pieces for each in batch]), targets >= 0
+            loss = functional.binary_cross_entropy_with_logits(
+                logits[known], targets[known], reduction="sum"
+            )
+            (loss / self.layout.width).backward()
+            torch.nn.utils.clip_grad_norm_(self.parameters(), 1.0)
+            done = (step + 0.5) / count
+            for group, speed in zip(optimizer.param_groups, (1, HEAD_SPEED), strict=True):
+                group["lr"] = rate * speed * min(done / WARM_UP, (1 - done) / (1 - WARM_UP))
             optimizer.step()
             optimizer.zero_grad()
 
-        return update
 
-    def _padded(self, windows: Sequence[np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
-        rows = [[*self.layout.before, *window, *self.layout.after] for window in windows]
-        lengths = np.array([len(row) for row in rows])
-        mask = np.arange(lengths.max()) < lengths[:, None]
-        pieces = np.full(mask.shape, self.layout.padding, dtype=np.int64)
-        pieces[mask] = np.concatenate(rows)
-        return pieces, mask.astype(np.int64)
+def _check_fit(transformer: Any, missing_weights: Iterable[str], words: Any) -> None:
+    """Transformers fills what a folder lacks with random weights, or an empty vocabulary."""
+    size = transformer.get_input_embeddings().num_embeddings
+    if transformer.config.is_encoder_decoder or not words.is_fast:
+        raise ValueError("it has a decoder, or no tokenizer.json.")
+    # The pooler is not used.
+    if missing := sorted(name for name in missing_weights if "pooler" not in name):
+        raise ValueError(f"its weights lack {missing[0]}, which its config.json asks for.")
+    if not LEAST_USED_EMBEDDINGS * size <= len(words) <= size:
+        raise ValueError(
+            f"its tokenizer is missing, or is another model's. It has {len(words):,} word pieces, "
+            f"and the model {size:,}."
+        )
 
 
 def _lower_third(transformer: Any) -> list[torch.nn.Module]:
@@ -210,10 +208,6 @@ def _lower_third(transformer: Any) -> list[torch.nn.Module]:
     layers = list(next(lists, []))
     embeddings = getattr(transformer, "embeddings", transformer.get_input_embeddings())
     return [embeddings, *layers[: len(layers) // 3]]
-
-
-def _to_torch(model: Model, arrays: tuple[np.ndarray, ...], is_train: bool) -> tuple[Any, Callable]:
-    return ArgsKwargs(tuple(map(torch.from_numpy, arrays)), {}), lambda gradients: None
 
 
 def _has_bfloat16(device: torch.device) -> bool:

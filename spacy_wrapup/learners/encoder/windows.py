@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-# At extraction, this part of a window at either end is context only.
+# At extraction, this part of a window at either end is context only, so that no word lacks some.
 MARGIN = 1 / 8
 
 
