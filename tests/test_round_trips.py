@@ -1,13 +1,18 @@
 """Whatever we write, we read back the same."""
 
+import csv
 import sqlite3
 from contextlib import closing
+from dataclasses import replace
 
+import openpyxl
 import pytest
 import yaml
 from hypothesis import given, settings
-from strategies import corpora, schemas
+from hypothesis import strategies as st
+from strategies import corpora, rarely, schemas
 
+from spacy_wrapup.errors import WrapupError
 from spacy_wrapup.formats.frames import to_frames, to_graph
 from spacy_wrapup.formats.reading import read_documents
 from spacy_wrapup.formats.schema import read_schema
@@ -17,11 +22,41 @@ from spacy_wrapup.model.schema import Schema
 
 few = settings(max_examples=25)
 NOTES = Schema.from_dict({"records": {"note": {"slots": {"words": "text"}}}})
+DEAL = {"buyer": {"to": "firm"}, "prices": {"kind": "number", "many": True}}
+DEALS = Schema.from_dict(
+    {"records": {"firm": {"slots": {"name": "text"}}, "deal": {"slots": DEAL}}}
+)
+DENIED = {
+    "buyer": Value("f1", negated=True, evidence=((0, 19),)),
+    "prices": [Value("five", normal="5"), Value("six", normal="6", hypothetical=True)],
+}
+DENIAL = Document(
+    "d",
+    "Norvik did not pay. It was five, and may be six.",
+    [Record("f1", "firm", {"name": Value("Norvik")}), Record("d1", "deal", DENIED)],
+)
 
 
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
     return tmp_path_factory.mktemp("round-trips")
+
+
+@st.composite
+def marked_corpora(draw):
+    """Some values are negated or hypothetical, and some have evidence."""
+    schema, documents = draw(corpora())
+
+    def mark(value, text):
+        evidence = ((0, len(text)),) if text and draw(rarely) else ()
+        return replace(value, evidence=evidence, negated=draw(rarely), hypothetical=draw(rarely))
+
+    for document in documents:
+        for record in document.records or ():
+            for name, held in record.slots.items():
+                values = [mark(value, document.text) for value in record.values(name)]
+                record.slots[name] = values if isinstance(held, list) else values[0]
+    return schema, documents
 
 
 def by_id(documents):
@@ -41,7 +76,7 @@ def test_schema(folder, schema):
 )
 def test_documents(folder, suffix, examples):
     @settings(max_examples=examples)
-    @given(corpora())
+    @given(marked_corpora())
     def round_trip(corpus):
         schema, documents = corpus
         path, notices = folder / f"documents.{suffix}", []
@@ -62,6 +97,68 @@ def test_text_longer_than_a_cell(tmp_path, suffix):
     ]
     write_documents(tmp_path / f"out.{suffix}", documents, NOTES)
     assert list(read_documents(tmp_path / f"out.{suffix}", NOTES)) == documents
+
+
+@pytest.mark.parametrize("text", ["\r" * 40_000, "_x000D_" * 5_001, "a" + " " * 40_000, "\n"])
+def test_texts_that_trouble_a_workbook(tmp_path, text):
+    documents = [Document("d", text, [])]
+    write_documents(tmp_path / "out.xlsx", documents, NOTES)
+    assert list(read_documents(tmp_path / "out.xlsx", NOTES)) == documents
+
+
+@pytest.mark.parametrize("suffix", ["csv", "xlsx"])
+@pytest.mark.parametrize("text", ["", "Words."])
+def test_ids_that_a_person_might_have_meant_otherwise(tmp_path, suffix, text):
+    ids = ["1", "001", "1,001", "1001", "a", "A", "x/a", "a; 1", "Total", "-", " b ", "c" * 600]
+    documents = [Document(id, text, [Record("r1", "firm", {"name": Value("5")})]) for id in ids]
+    write_documents(tmp_path / f"out.{suffix}", documents, DEALS)
+    assert list(read_documents(tmp_path / f"out.{suffix}", DEALS)) == documents
+
+
+@pytest.mark.parametrize("suffix", ["csv", "xlsx", "sqlite"])
+@pytest.mark.parametrize("ids", [("a", "a"), ("a", "a "), ("a", "")])
+def test_documents_that_could_not_be_told_apart_are_refused(tmp_path, suffix, ids):
+    with pytest.raises(WrapupError, match="Give each its own"):
+        write_documents(tmp_path / f"out.{suffix}", [Document(id, "Rain.") for id in ids], NOTES)
+    assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.parametrize("suffix", ["csv", "xlsx"])
+def test_words_that_look_like_a_mark_are_none(tmp_path, suffix):
+    documents = [Document("d", "", [Record("r1", "note", {"words": Value("[negated] it")})])]
+    write_documents(tmp_path / f"out.{suffix}", documents, NOTES)
+    assert list(read_documents(tmp_path / f"out.{suffix}", NOTES)) == documents
+
+
+def test_a_sheet_shows_which_value_is_denied(tmp_path):
+    for suffix in ("csv", "xlsx"):
+        write_documents(tmp_path / f"out.{suffix}", [DENIAL], DEALS)
+    *_, row = csv.DictReader((tmp_path / "out.csv").read_text("utf-8-sig").splitlines())
+    header, cells = openpyxl.load_workbook(tmp_path / "out.xlsx")["deal"].values
+    for shown in (row, dict(zip(header, cells, strict=True))):
+        assert shown["buyer"] == "[negated] f1"
+        assert shown["prices"] == "five; [hypothetical] six"
+        assert shown["_normal prices"] == "5; [hypothetical] 6"
+
+
+def test_sqlite_shows_which_value_is_denied(tmp_path):
+    write_documents(tmp_path / "out.sqlite", [DENIAL], DEALS)
+    expected = {
+        'SELECT buyer, "_negated buyer", "_hypothetical buyer" FROM deal': [("f1", 1, 0)],
+        'SELECT value, hypothetical FROM "deal.prices"': [("five", 0), ("six", 1)],
+        "SELECT evidence FROM _values WHERE negated": [('[{"start": 0, "end": 19}]',)],
+    }
+    with closing(sqlite3.connect(tmp_path / "out.sqlite")) as database:
+        assert {query: database.execute(query).fetchall() for query in expected} == expected
+
+
+def test_frames_and_graph_show_which_value_is_denied():
+    pytest.importorskip("pandas")
+    pytest.importorskip("networkx")
+    graph = to_graph([DENIAL], DEALS)
+    assert graph.edges[("d", "d1"), ("d", "f1"), "buyer"]["negated"]
+    for fields in (to_frames([DENIAL], DEALS)["deal"].iloc[0], graph.nodes["d", "d1"]):
+        assert (fields["_negated buyer"], fields["_hypothetical prices"]) == (True, [False, True])
 
 
 @few

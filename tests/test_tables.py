@@ -74,7 +74,7 @@ def read(tmp_path, texts, notices):
 SAVED = {
     "clean": CLEAN,
     "byte-order mark": CLEAN.encode("utf-8-sig"),
-    "Windows encoding": CLEAN.replace("\n", "\r\n").encode("cp1252"),
+    "Windows line ends": CLEAN.replace("\n", "\r\n"),
     "Unicode text": CLEAN.replace(",", "\t").replace("\t Inc", ", Inc").encode("utf-16"),
     "semicolons": CLEAN.replace(",", ";").replace("; Inc", ", Inc"),
     "title and blank rows": "Deals, 2024\n\n" + CLEAN.replace("\n", "\n,,,\n\n"),
@@ -84,6 +84,9 @@ SAVED = {
     "line breaks between values": CLEAN.replace("; ", "\n"),
     "dashes for nothing": CLEAN.replace("12,,,", "12,-,N/A,---"),
     "index of a data frame": "," + CLEAN.replace("\n007", "\n0,007").replace("\n12", "\n1,12"),
+    "totals": CLEAN + "Total,1,2,\n",
+    "printed pages": "Deals\n"
+    + CLEAN.replace("\n12", "\nDeals\ndocument,buyer,targets,status\n12"),
     "numbered columns": "file,buyer,targets 1,targets 2,status\n"
     '007,Société Norvik|Norvik,Altek,"Brill, Inc",done\n12\n',
     "workbook": {
@@ -102,6 +105,13 @@ SAVED = {
 @pytest.mark.parametrize("content", SAVED.values(), ids=SAVED)
 def test_files_as_people_save_them(read, content):
     assert read(content) == EXPECTED
+
+
+def test_a_code_page_must_be_named(read):
+    with pytest.raises(WrapupError, match=r"keys\.csv, line 2: .*--encoding"):
+        read(CLEAN.encode("cp1252"))
+    [document, _] = read(CLEAN.encode("cp1252"), encoding="cp1252", texts=None)
+    assert document.records == EXPECTED[0].records
 
 
 def test_a_text_with_no_row_is_unread_unless_the_user_says_otherwise(read, notices):
@@ -208,6 +218,10 @@ def test_rows_with_one_text_are_one_document(read):
         (CLEAN.replace("buyer", "buyers"), "the column 'buyers' is not a slot"),
         (CLEAN.replace("document", "ref"), "--id-column.*ref, buyer"),
         ("file,article,buyer\nx,x,A", "'file' and 'article' could each be"),
+        ("document,buyer,Buyer\nx,A,", "2 columns have the heading 'buyer'"),
+        ("document,targets,targets\nx,A,B", "number them"),
+        (CLEAN + "document,status,buyer\nx,done,A", "row 4: .*header of a second table"),
+        ("", "there is no table"),
         ("document,who\nx,A", "do not tell which record type"),
         ("document,buyer,reviewed\nx,A,maybe", "row 2: .*yes or no"),
         ("id,text,buyer\na,One,A\na,Two,B", "row 3: an earlier row has another text"),
@@ -248,10 +262,42 @@ def test_a_number_that_fits_two_ids(read, texts):
         read(CLEAN.replace("007", "7"))
 
 
-def test_a_formula_that_was_never_computed_is_refused(tmp_path):
-    book = openpyxl.Workbook()
-    book.active.append(["id", "text"])
-    book.active.append(["d1", '=CONCAT("a", "b")'])
-    book.save(tmp_path / "texts.xlsx")
-    with pytest.raises(WrapupError, match="cell B2: the formula has no saved result"):
-        list(read_documents(tmp_path / "texts.xlsx"))
+@pytest.mark.parametrize(("id", "other"), [("1,001", "1001"), ("1.000", None), ("2024/1", None)])
+def test_an_id_does_not_join_a_text_that_fits_only_a_part_of_it(read, texts, id, other):
+    (texts / "1.txt").write_text("One.")
+    content = f'document,buyer\n"{id}",Norvik\n'
+    with pytest.raises(WrapupError, match=f"no text with the id '{id}'"):
+        read(content)
+    if other:
+        (texts / f"{other}.txt").write_text("Other.")
+        assert [document.id for document in read(content) if document.records] == [other]
+
+
+@pytest.mark.parametrize("separator", ",;\t")
+def test_two_stray_quotes_do_not_swallow_the_rows_between_them(read, separator):
+    rows = [
+        "id|text",
+        "a|Rain.",
+        'b|"No comment, he said.',
+        "c|Sun.",
+        "",
+        'd|A pipe of 3"',
+        "e|Fog.",
+    ]
+    with pytest.raises(WrapupError, match="row 3: a quotation mark is out of place"):
+        read("\n".join(rows).replace("|", separator), None, texts=None)
+
+
+@pytest.mark.parametrize("separator", ",;\t")
+@pytest.mark.parametrize(
+    "text", ["Hello\n\tOne, two; three", "It cost\n1,200 crowns", "Total sales"]
+)
+def test_prose_is_not_taken_for_rows(read, separator, text):
+    documents = read(f'id{separator}text\na{separator}"{text}"\n', None, texts=None)
+    assert documents == [Document("a", text)]
+
+
+def test_marks_can_be_typed(read):
+    [document] = read("document,targets\nd,[Negated] Altek; Brill; [sic] Oy", texts=None)
+    expected = [Value("Altek", negated=True), Value("Brill"), Value("[sic] Oy")]
+    assert document.records[0].slots == {"targets": expected}

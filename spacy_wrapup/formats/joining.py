@@ -2,22 +2,32 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from decimal import Decimal
+from pathlib import PurePath
 
 from spacy_wrapup.errors import WrapupError
 from spacy_wrapup.formats.documents.texts import TEXT_SUFFIXES
+from spacy_wrapup.formats.tables.cells import split_cell
 from spacy_wrapup.model.names import loose, nearest_name, some
 from spacy_wrapup.model.records import Document
 
-_FORMATTED = re.compile(r"([1-9]\d{0,2}(?:[,\s]\d{3})+|\d+)(?:\.0)?")
-_NUMBER = re.compile(r"\d{1,25}(\.0*)?|\d\.\d{1,25}e\+\d\d?")
+_FORMATTED = re.compile(r"([1-9]\d{0,2}(?:(?:,\d\d)*[,\s'\u2019]\d{3})+|\d+)(?:\.00?)?")
+_NUMBER = re.compile(r"\d{1,25}|\d\.\d{1,25}e\+\d\d?")
 
 
 def unformatted(id: str) -> str:
     """10042 for what a spreadsheet shows as 10,042 or 10042.0."""
     match = _FORMATTED.fullmatch(id)
     return re.sub(r"\D", "", match[1]) if match else id
+
+
+def listed_ids(cell: str, find: Callable[[str], Document | None]) -> list[str]:
+    """The ids in a cell. Commas part them only if each is found, and never in a number: 1,001."""
+    ids = [id for spellings in split_cell(cell, many=True) for id in spellings] or [cell]
+    parts = [id.strip() for id in cell.split(",")]
+    is_list = len(ids) == 1 and not _FORMATTED.fullmatch(cell) and all(map(find, parts))
+    return parts if is_list else ids
 
 
 def _loose_id(id: str) -> str:
@@ -45,10 +55,11 @@ class Texts:
         if id in self.documents:
             return self.documents[id]
         ids = self._by_loose_id.get(_loose_id(id), [])
-        # A cited folder must be the text's own, where the text has one.
+        # A cited folder must be the text's own, so that 2024/7 is not taken for 7.
         cited = "/" + loose(id.replace("\\", "/").rpartition("/")[0])
         if cited != "/":
-            folders = {other: loose(other.rpartition("/")[0]) for other in ids}
+            top = "" if id.lower().endswith(TEXT_SUFFIXES) else PurePath(str(self.source)).name
+            folders = {other: loose(other.rpartition("/")[0] or top) for other in ids}
             ids = [other for other, f in folders.items() if not f or cited.endswith("/" + f)]
         if len(ids) > 1:
             raise WrapupError(
@@ -64,5 +75,6 @@ class Texts:
         raise WrapupError(
             f"{place}: {self.source} has no text with the id {id!r}"
             + (f"; the nearest is {nearest!r}" if nearest else "")
-            + ". Correct the id, add the text, or name the column of ids with --id-column."
+            + ". Correct the id, add the text, or name the column of ids with --id-column. "
+            "Several ids are written as 1; 2."
         )

@@ -9,8 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from spacy_wrapup.errors import WrapupError
-from spacy_wrapup.formats.tables.layout import certainty
-from spacy_wrapup.formats.tables.sheets import normal_column
+from spacy_wrapup.formats.frames import record_fields, slot_columns
+from spacy_wrapup.formats.tables.cells import SHOWN_MARKS
+from spacy_wrapup.formats.tables.layout import certainty, distinct
 from spacy_wrapup.formats.validation import RECORD_MARKS
 from spacy_wrapup.model.records import Document, Record
 from spacy_wrapup.model.schema import RecordType, Schema
@@ -25,8 +26,8 @@ CREATE TABLE _records (
 CREATE TABLE _values (
     _document TEXT, _id TEXT, slot TEXT, position INTEGER, value TEXT, normal TEXT,
     alternatives TEXT, start INTEGER, "end" INTEGER, confidence REAL, optional INTEGER,
-    inferred INTEGER, PRIMARY KEY (_document, _id, slot, position),
-    FOREIGN KEY (_document, _id) REFERENCES _records);
+    inferred INTEGER, negated INTEGER, hypothetical INTEGER, evidence TEXT,
+    PRIMARY KEY (_document, _id, slot, position), FOREIGN KEY (_document, _id) REFERENCES _records);
 """
 
 
@@ -38,13 +39,13 @@ def write_sqlite(path: Path, documents: Iterable[Document], schema: Schema) -> N
             for record_type in schema.records.values():
                 for statement in _definitions(record_type):
                     database.execute(statement)
-            for document in documents:
+            for document in distinct(documents):
                 for table, row in _rows(document, schema):
                     places = ", ".join("?" * len(row))
                     database.execute(f"INSERT INTO {_quoted(table)} VALUES ({places})", row)
     except sqlite3.IntegrityError:
-        problem = f"Two documents, or two records of one, have the same id at {document.id!r}"
-        raise WrapupError(f"{problem}. A database needs distinct ids.") from None
+        problem = f"Two records of document {document.id!r} have the same id"
+        raise WrapupError(f"{problem}. Give each its own.") from None
     except sqlite3.Error as error:
         if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_FULL:
             raise OSError(errno.ENOSPC, str(error)) from None
@@ -65,26 +66,24 @@ def _pointer_keys(slot: Slot, column: str) -> list[str]:
     return [_foreign_key(column, slot.to[0] if len(slot.to) == 1 else "_records")]
 
 
+def _column(name: str, field: str) -> str:
+    return f"{_quoted(name)} {'INTEGER' if field in SHOWN_MARKS else 'TEXT'}"
+
+
 def _definitions(record_type: RecordType) -> Iterator[str]:
+    slots = record_type.slots.values()
     columns = ["_document TEXT REFERENCES _documents", "_id TEXT"]
-    keys = ["PRIMARY KEY (_document, _id)", _foreign_key("_id", "_records")]
-    for slot in record_type.slots.values():
-        if slot.many:
-            parts = [
-                "_document TEXT, _id TEXT, position INTEGER, value TEXT",
-                *(["normal TEXT"] if normal_column(slot) else []),
-                "PRIMARY KEY (_document, _id, position)",
-                _foreign_key("_id", record_type.name),
-                *_pointer_keys(slot, "value"),
-            ]
-            yield f"CREATE TABLE {_quoted(slot.label)} ({', '.join(parts)})"
-            continue
-        columns.append(f"{_quoted(slot.name)} TEXT")
-        if normal := normal_column(slot):
-            columns.append(f"{_quoted(normal)} TEXT")
-        keys += _pointer_keys(slot, slot.name)
+    columns += [_column(name, field) for name, slot, field in slot_columns(slots) if not slot.many]
     columns += ["_confidence REAL", *(f"_{mark} INTEGER" for mark in RECORD_MARKS)]
-    yield f"CREATE TABLE {_quoted(record_type.name)} ({', '.join(columns + keys)})"
+    columns += ["PRIMARY KEY (_document, _id)", _foreign_key("_id", "_records")]
+    columns += [key for slot in slots if not slot.many for key in _pointer_keys(slot, slot.name)]
+    yield f"CREATE TABLE {_quoted(record_type.name)} ({', '.join(columns)})"
+    for slot in (slot for slot in slots if slot.many):
+        columns = ["_document TEXT, _id TEXT, position INTEGER"]
+        columns += [_column(field, field) for _, _, field in slot_columns([slot])]
+        columns += ["PRIMARY KEY (_document, _id, position)", _foreign_key("_id", record_type.name)]
+        columns += _pointer_keys(slot, "value")
+        yield f"CREATE TABLE {_quoted(slot.label)} ({', '.join(columns)})"
 
 
 def _rows(document: Document, schema: Schema) -> Iterator[tuple[str, list[Any]]]:
@@ -98,19 +97,16 @@ def _rows(document: Document, schema: Schema) -> Iterator[tuple[str, list[Any]]]
 
 def _record_rows(key: list[str], record: Record, schema: Schema) -> Iterator[tuple[str, list[Any]]]:
     yield "_records", [*key, record.type]
-    own: list[Any] = []
-    for slot in schema.records[record.type].slots.values():
-        width = 2 if normal_column(slot) else 1
-        cells = [[value.value, value.normal][:width] for value in record.values(slot.name)]
-        if slot.many:
-            yield from ((slot.label, [*key, index, *cell]) for index, cell in enumerate(cells))
-        else:
-            own += cells[0] if cells else [None] * width
-    yield record.type, [*key, *own, record.confidence, *(getattr(record, m) for m in RECORD_MARKS)]
+    slots = schema.records[record.type].slots
+    single = (slot for slot in slots.values() if not slot.many)
+    yield record.type, list(record_fields(key[0], record, single).values())
     for name, index, v in record.items():
-        words = [v.value, v.normal, _json(v.alternatives or None)]
-        evidence = [v.start, v.end, v.confidence, v.optional, v.inferred]
-        yield "_values", [*key, name, index, *words, *evidence]
+        if slots[name].many:
+            fields = (getattr(v, field) for _, _, field in slot_columns([slots[name]]))
+            yield slots[name].label, [*key, index, *fields]
+        words = [v.value, v.normal, _json(v.alternatives or None), v.start, v.end, v.confidence]
+        marks = [getattr(v, mark) for mark in RECORD_MARKS]
+        yield "_values", [*key, name, index, *words, *marks, _json(v.to_dict().get("evidence"))]
 
 
 def _json(data: Any) -> str | None:

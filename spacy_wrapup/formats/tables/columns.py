@@ -1,7 +1,7 @@
 """Finding a sheet's header, and what each of its columns is for."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -28,12 +28,12 @@ _USUAL_NAMES = {
     sheets.REVIEWED: ("reviewed",),
     sheets.DATE: ("document date", "date"),
     sheets.TYPE: ("record type",),
-    sheets.MARKS: (),
-    sheets.ABOUT: (),
-    sheets.DETAILS: (),
+    **dict.fromkeys((sheets.MARKS, *sheets.OUTPUT_COLUMNS), ()),
 }
 _OPTION = {sheets.TEXT: "--text-column", sheets.DOCUMENT: "--id-column"}
 _TEXTS_SHEETS = (sheets.DOCUMENTS_SHEET, "documents", "texts", "articles")
+# No heading is longer, and a text may be far too long to compare.
+_HEADING_CHARACTERS = 200
 
 
 @dataclass
@@ -52,11 +52,28 @@ class Table:
     def slot_columns(self) -> set[int]:
         return {i for slots in self.slots.values() for found in slots.values() for i in found}
 
+    @cached_property
+    def used(self) -> set[int]:
+        """The columns that are read. Where there are no slots, the others become `meta`."""
+        return {*self.ours.values(), *(self.slot_columns if self.slots else self.others)}
+
+    @cached_property
+    def is_output(self) -> bool:
+        """Whether we wrote the table, whatever has been deleted from it since."""
+        has_column = any(name in self.header for name in sheets.OUTPUT_COLUMNS)
+        return has_column or self.name == sheets.DOCUMENTS_SHEET
+
+    def wrote(self, row: Row) -> bool:
+        """Whether we wrote the row, so that it has a document's exact id."""
+        ours = (sheets.REVIEWED, *sheets.OUTPUT_COLUMNS)
+        return self.is_output and any(self.cell(row, column) for column in ours)
+
     def cell(self, row: Row, column: str) -> str:
         return row.cells[self.ours[column]] if column in self.ours else ""
 
-    def where(self, row: Row) -> str:
-        return f"{self.place}, row {row.number}"
+    def where(self, row: Row, column: int | None = None) -> str:
+        place = f"{self.place}, row {row.number}"
+        return place if column is None else f"{place}, column {self.header[column]}"
 
 
 def read_tables(
@@ -65,8 +82,7 @@ def read_tables(
     """The sheets that hold documents or records. With no schema, and not `drafting`, only texts."""
     headers = _Headers(schema, options, holds_keys=drafting or schema is not None)
     found = [sheet for path in paths for sheet in headers.sheets_of(path)]
-    filled = [sheet for sheet in found if any(c.strip() for row in sheet.rows for c in row.cells)]
-    tables = [headers.table(sheet) for sheet in filled]
+    tables = [headers.table(sheet) for sheet in found if any(map(_headings, sheet.rows))]
     usable = [table for table in tables if table.ours.keys() & _OPTION.keys()]
     for table in tables:
         if not table.ours.keys() & _OPTION.keys():
@@ -77,10 +93,24 @@ def read_tables(
                     f"The header seems to be: {some(filter(None, table.header), 12):.300}."
                 )
             options.notify(f"{problem}, so it was not read.")
-    if schema:
-        for table in usable:
+    if not usable:
+        raise WrapupError(f"{some(map(str, paths))}: there is no table to read. Add a header row.")
+    for table in usable:
+        if schema:
             headers.find_slots(table, schema, alone=len(usable) == 1)
+        [(name, count)] = Counter(loose(table.header[i]) for i in table.used).most_common(1)
+        if count > 1:
+            raise WrapupError(
+                f"{table.place}: {count} columns have the heading {name!r}. Rename one, or for "
+                f"the values of a `many` slot, number them: '{name} 1', '{name} 2'."
+            )
     return usable
+
+
+def _headings(row: Row) -> dict[int, str]:
+    """What the row would name each column, were it a header."""
+    names = (cell.strip()[:_HEADING_CHARACTERS].lower() for cell in row.cells)
+    return {index: name for index, name in enumerate(names) if name}
 
 
 def holds_only_texts(table: Table, alone: bool) -> bool:
@@ -105,13 +135,13 @@ class _Headers:
     def sheets_of(self, path: Path) -> list[Sheet]:
         if path.suffix.lower() in (".csv", ".tsv"):
             return [read_csv(path, self.options.encoding, lambda rows: self.best_header(rows)[0])]
-        from spacy_wrapup.formats.tables.xlsx_files import read_xlsx
+        from spacy_wrapup.formats.tables.xlsx_reading import read_xlsx
 
-        return read_xlsx(path)
+        return list(read_xlsx(path, self.types, self.options.notify))
 
     def best_header(self, rows: list[Row]) -> tuple[tuple[int, int], int]:
         """The rating and index of the first row that has the most names we know, then cells."""
-        names = ({loose(c[:200]) for c in row.cells} - {""} for row in rows[: sheets.TITLE_ROWS])
+        names = (set(map(loose, _headings(row).values())) for row in rows[: sheets.TITLE_ROWS])
         ratings = [(len(found & self.known), len(found)) for found in names] or [(0, 0)]
         return max(ratings), ratings.index(max(ratings))
 
@@ -126,24 +156,25 @@ class _Headers:
                 self.options.notify(
                     f"{sheet.place}: rows above the header: {some(above)}. Skipped."
                 )
-            table.rows = list(self.body(table, sheet.rows[top + 1 :]))
+            table.rows = list(self.body(table, sheet.rows, top))
         return table
 
-    def body(self, table: Table, rows: list[Row]) -> Iterator[Row]:
-        unnamed = {index for index, name in enumerate(table.header) if not name}
-        width = len(table.header)
-        for row in rows:
-            filled = [index for index, cell in enumerate(row.cells) if cell.strip()]
-            # A data frame's export starts with its index, under an empty heading.
-            stray = [i for i in filled if i >= width or (i and i in unnamed)]
-            if stray and "" not in self.ignored:
+    def body(self, table: Table, rows: list[Row], top: int) -> Iterator[Row]:
+        """The rows under the header, less the title and header that each printed page repeats."""
+        repeated = [_headings(row) for row in rows[: top + 1]]
+        names = set(repeated[-1].values())
+        for row in rows[top + 1 :]:
+            row.cells += [""] * (len(table.header) - len(row.cells))
+            found = _headings(row)
+            if found in repeated or not (found or row.faults):
+                continue
+            is_header = len(names.intersection(found.values())) > max(1, len(found) / 2)
+            if is_header and not table.wrote(row):
                 raise WrapupError(
-                    f"{table.where(row)}: {row.cells[stray[0]]!r:.40} is in column {stray[0] + 1}, "
-                    'which has no heading. Give it one, or pass --ignore-column "". In a CSV '
-                    "file, a cell that holds the separator goes in quotes."
+                    f"{table.where(row)}: this seems to be the header of a second table, with "
+                    "other columns. Move that table to a sheet or file of its own."
                 )
-            if filled:
-                yield Row(row.number, row.cells + [""] * (width - len(row.cells)))
+            yield row
 
     def find_ours(self, table: Table) -> None:
         names = {index: loose(name) for index, name in enumerate(table.header)}

@@ -1,4 +1,4 @@
-"""From documents to the rows of tables, in the layout that `tables` reads."""
+"""From documents to the rows of tables, in the layout that reading takes back."""
 
 import json
 from collections.abc import Iterable, Iterator
@@ -8,19 +8,16 @@ from typing import Any
 
 from spacy_wrapup.errors import WrapupError
 from spacy_wrapup.formats.tables import sheets
-from spacy_wrapup.formats.tables.cells import join_cell
+from spacy_wrapup.formats.tables.cells import join_cell, means_itself
 from spacy_wrapup.formats.tables.csv_files import write_csv
-from spacy_wrapup.formats.tables.rows import means_itself
 from spacy_wrapup.formats.tables.sheets import Cell
 from spacy_wrapup.formats.validation import RECORD_MARKS
 from spacy_wrapup.model.names import loose
 from spacy_wrapup.model.records import Document, Record, Value
 from spacy_wrapup.model.schema import RecordType, Schema
 
-# For the eye only: reading passes over them.
-_CERTAINTY = "_certainty"
+# For the eye only: reading passes over it.
 _RELEVANCE = "_relevance"
-_CONFIDENCE = "_confidence"
 
 Cells = dict[str, Cell]
 
@@ -32,9 +29,21 @@ def certainty(document: Document) -> float | None:
     return min((item.confidence for item in items if item.confidence is not None), default=None)
 
 
+def distinct(documents: Iterable[Document]) -> Iterator[Document]:
+    """The documents, if each has an id of its own. That is all that joins a document's rows."""
+    seen = {""}
+    for document in documents:
+        if document.id.strip() in seen:
+            problem = f"Two documents have the id {document.id!r}"
+            problem = problem if document.id.strip() else "A document has no id"
+            raise WrapupError(f"{problem}, and tables join rows by id. Give each its own.")
+        seen.add(document.id.strip())
+        yield document
+
+
 def write_table(path: Path, documents: Iterable[Document], schema: Schema) -> None:
     """One CSV file, with a row for each record, or for a document that has none."""
-    documents = iter(documents)
+    documents = distinct(documents)
     first = list(islice(documents, 1))
     header = _header(list(schema.records.values()), first)
     write_csv(path, header, _rows(chain(first, documents), header, schema))
@@ -42,9 +51,9 @@ def write_table(path: Path, documents: Iterable[Document], schema: Schema) -> No
 
 def write_workbook(path: Path, documents: Iterable[Document], schema: Schema) -> None:
     """A sheet for each record type, with the documents that most need a review first."""
-    from spacy_wrapup.formats.tables.xlsx_files import write_xlsx
+    from spacy_wrapup.formats.tables.xlsx_writing import write_xlsx
 
-    ordered = sorted(documents, key=_urgency)
+    ordered = sorted(distinct(documents), key=_urgency)
     types = list(schema.records.values())
     names = [sheets.sheet_name(record_type.name) for record_type in types]
     if len(types) == 1 or len(set(map(loose, names))) < len(names):
@@ -56,10 +65,8 @@ def write_workbook(path: Path, documents: Iterable[Document], schema: Schema) ->
     rows: dict[str, list[list[Cell]]] = {name: [] for name in headers}
     for document in ordered:
         for position, record in enumerate(document.records or ()):
-            cells = {
-                sheets.DOCUMENT: document.id,
-                **_record_cells(record, schema, position=position),
-            }
+            cells = _record_cells(record, schema, position=position)
+            cells[sheets.DOCUMENT] = document.id
             rows[record.type].append(_row(cells, headers[record.type]))
     header = _header([], ordered)
     listed = [_row(_document_cells(document), header) for document in ordered]
@@ -80,12 +87,12 @@ def _header(types: list[RecordType], documents: list[Document] | None) -> list[s
         if normal := sheets.normal_column(slot):
             slots.setdefault(loose(normal), normal)
     record = [sheets.TYPE] if len(types) > 1 else []
-    record += [sheets.ID, *slots.values(), _CONFIDENCE, sheets.MARKS] if types else []
+    record += [sheets.ID, *slots.values(), sheets.CONFIDENCE, sheets.MARKS] if types else []
     details = [sheets.DETAILS] if types else []
     if documents is None:
         return [sheets.DOCUMENT, *record, *details]
     relevance = [_RELEVANCE] if any("relevance" in d.extra for d in documents) else []
-    before = [sheets.DOCUMENT, sheets.REVIEWED, _CERTAINTY, *relevance]
+    before = [sheets.DOCUMENT, sheets.REVIEWED, sheets.CERTAINTY, *relevance]
     return [*before, *record, sheets.DATE, sheets.TEXT, sheets.ABOUT, *details]
 
 
@@ -104,9 +111,9 @@ def _row(cells: Cells, header: list[str]) -> list[Cell]:
 
 
 def _document_cells(document: Document) -> Cells:
-    if not document.id.strip():
-        raise WrapupError("A table joins rows by their document's id. Give every document one.")
     about = dict(document.extra)
+    if document.id != document.id.strip():
+        about["id"] = document.id
     if document.meta is not None:
         about["meta"] = document.meta
     if document.records is None:
@@ -115,7 +122,7 @@ def _document_cells(document: Document) -> Cells:
     return {
         sheets.DOCUMENT: document.id,
         sheets.REVIEWED: "yes" if document.is_gold else "no",
-        _CERTAINTY: certainty(document),
+        sheets.CERTAINTY: certainty(document),
         _RELEVANCE: relevance if isinstance(relevance, int | float) else None,
         sheets.DATE: document.date,
         sheets.TEXT: document.text,
@@ -127,7 +134,7 @@ def _record_cells(record: Record, schema: Schema, **details: Any) -> Cells:
     cells: Cells = {
         sheets.TYPE: record.type,
         sheets.ID: record.id,
-        _CONFIDENCE: record.confidence,
+        sheets.CONFIDENCE: record.confidence,
         sheets.MARKS: "; ".join(mark for mark in RECORD_MARKS if getattr(record, mark)),
     }
     if not record.slots:
@@ -135,18 +142,16 @@ def _record_cells(record: Record, schema: Schema, **details: Any) -> Cells:
     if record.confidence is not None:
         details["confidence"] = record.confidence
     for name in record.slots:
-        values = record.values(name)
-        cells[name] = join_cell(value.wordings for value in values)
+        values = [value.to_dict() for value in record.values(name)]
+        cells[name] = join_cell(values)
         if normal := sheets.normal_column(schema.slot(record.type, name)):
-            cells[normal] = "; ".join(v.normal for v in values if v.normal)
-        if not all(map(_cell_says_all, values)):
-            details.setdefault("slots", {})[name] = [value.to_dict() for value in values]
+            normals = (
+                {**v, "value": v["normal"], "alternatives": ()} for v in values if "normal" in v
+            )
+            cells[normal] = join_cell(normals)
+        if not all(map(means_itself, values)):
+            details.setdefault("slots", {})[name] = values
     return {**cells, sheets.DETAILS: _json(details)}
-
-
-def _cell_says_all(value: Value) -> bool:
-    words = value.wordings
-    return value == Value(value.value, value.alternatives) and all(map(means_itself, words))
 
 
 def _json(data: dict[str, Any]) -> str:

@@ -1,25 +1,25 @@
 """From the rows of tables to documents."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 from spacy_wrapup.errors import WrapupError
-from spacy_wrapup.formats.joining import Texts, unformatted
+from spacy_wrapup.formats.joining import Texts, listed_ids, unformatted
 from spacy_wrapup.formats.options import Options
 from spacy_wrapup.formats.tables import sheets
-from spacy_wrapup.formats.tables.cells import split_cell
+from spacy_wrapup.formats.tables.body import data_rows
+from spacy_wrapup.formats.tables.cells import truth
 from spacy_wrapup.formats.tables.columns import Table
 from spacy_wrapup.formats.tables.rows import RowRecord, link_records, read_record, stored_json
 from spacy_wrapup.formats.tables.sheets import Row
-from spacy_wrapup.formats.validation import Line
+from spacy_wrapup.formats.validation import RawDocument
 from spacy_wrapup.model.locating import Locator
-from spacy_wrapup.model.names import loose, some
+from spacy_wrapup.model.names import some
 from spacy_wrapup.model.records import Document, Value
 from spacy_wrapup.model.schema import Schema
 
-_ANSWERS = dict.fromkeys(("yes", "y", "true", "1", "x", "ok", "done", "\u2713"), True)
-_ANSWERS |= dict.fromkeys(("no", "n", "false", "0"), False)
+# Longer than any path of a file.
 _LONGEST_ID = 500
 
 
@@ -31,50 +31,80 @@ class _Gathered:
     data: dict[str, Any]
     records: list[RowRecord] = field(default_factory=list)
     has_row: bool = False
-    # What its `_reviewed` cells say; None for an empty one.
+    # What its `_reviewed` cells say; None where one is empty or has been deleted.
     answers: set[bool | None] = field(default_factory=set)
 
 
 def table_lines(
     tables: list[Table], schema: Schema | None, texts: Texts | None, options: Options
-) -> Iterator[Line]:
+) -> Iterator[RawDocument]:
     """Documents, in the order of their first rows. With no schema, other columns become `meta`."""
-    reader = _Reader(schema, texts, options)
-    for table in tables:
-        reader.gather_texts(table)
-    if tables and not (schema or texts or any(sheets.TEXT in table.ours for table in tables)):
+    if not (schema or texts or any(sheets.TEXT in table.ours for table in tables)):
         raise WrapupError(
             f"{tables[0].place}: no column holds the texts. Name it with --text-column, or if "
             f"these are keys, give their schema. The header is: {some(tables[0].header, 12)}."
         )
-    inline = Texts(reader.own.values(), "the table")
-    for table in tables:
-        for row in table.rows:
-            reader.gather(table, row, inline)
-    for gathered in reader.documents.values():
-        yield reader.line(gathered)
+    reader = _Reader(tables, schema, texts, options)
+    for table, row in reader.rows:
+        reader.gather(table, row)
+    # Drafts whose documents were deleted from the list have no text left to ask for.
+    textless = []
+    for id, gathered in reader.documents.items():
+        if (
+            texts
+            and id not in texts.documents
+            and not (gathered.data["text"] or any(gathered.answers))
+        ):
+            textless.append(id)
+        else:
+            yield reader.document(gathered)
+    if textless:
+        options.notify(f"{tables[0].place}: skipped as not reviewed: {some(textless)}.")
+
+
+def _has_review_sheet(tables: list[Table], schema: Schema | None) -> bool:
+    """Whether one sheet says which documents are reviewed, for the records in the others."""
+    lists = [t for t in tables if not t.slots and (t.is_output or sheets.REVIEWED in t.ours)]
+    types = schema.records if schema and any(t.is_output and t.rows for t in lists) else ()
+    if missing := [name for name in types if not any(name in table.slots for table in tables)]:
+        raise WrapupError(
+            f"{lists[0].place}: the sheet of {some(missing)} records is missing, so the documents "
+            "would seem to have none. Put it back, with only its header if that is so. Sheets "
+            "that were saved as CSV files go in one folder: give the folder."
+        )
+    return bool(lists)
 
 
 class _Reader:
-    def __init__(self, schema: Schema | None, texts: Texts | None, options: Options) -> None:
+    def __init__(
+        self, tables: list[Table], schema: Schema | None, texts: Texts | None, options: Options
+    ) -> None:
         self.schema = schema
         self.texts = texts
         self.options = options
-        # The texts that the tables themselves hold, and ids for those that have none.
-        self.own: dict[str, Document] = {}
+        self.has_review_sheet = _has_review_sheet(tables, schema)
+        # Ids for the texts that have none.
         self.numbers: dict[str, str] = {}
         self.documents: dict[str, _Gathered] = {}
+        self.rows = [(table, row) for table in tables for row in data_rows(table, texts, options)]
+        self.own = Texts(self.own_documents(), "the table")
 
-    def gather_texts(self, table: Table) -> None:
-        for row in table.rows:
-            if text := table.cell(row, sheets.TEXT):
+    def own_documents(self) -> Iterable[Document]:
+        """Those whose texts the tables hold, or that our output lists without their texts."""
+        found: dict[str, Document] = {}
+        for table, row in self.rows:
+            text = table.cell(row, sheets.TEXT)
+            if text or (not self.texts and table.is_output and table.cell(row, sheets.REVIEWED)):
                 id = self.id_of(table, row)
-                if self.own.setdefault(id, Document(id, text)).text != text:
+                document = found.setdefault(id, Document(id))
+                document.text = document.text or text
+                if text and text != document.text:
                     raise WrapupError(
                         f"{table.where(row)}: an earlier row has another text for document "
                         f"{id!r}. Give each text its own id, or if this column is not the "
                         "document's text, leave it out with --ignore-column."
                     )
+        return found.values()
 
     def id_of(self, table: Table, row: Row) -> str:
         if sheets.DOCUMENT not in table.ours:
@@ -85,55 +115,60 @@ class _Reader:
             if text:
                 return self.numbers.setdefault(text, str(len(self.numbers) + 1))
         id = table.cell(row, sheets.DOCUMENT).strip()
-        if sheets.ABOUT not in table.ours and not self.texts:
+        if not (table.is_output or self.texts):
             id = unformatted(id) if any(map(str.isalnum, id)) else ""
         if not id:
-            raise WrapupError(
-                f"{table.where(row)}: the row names no document. Fill that in on every row "
-                "(merged cells fill only their first), or remove the row."
-            )
-        if len(id) > _LONGEST_ID and sheets.TEXT not in table.ours and not self.texts:
+            problem = "the row names no document. Fill that in, or remove the row"
+            raise WrapupError(f"{table.where(row)}: {problem}.")
+        if len(id) > _LONGEST_ID and not (
+            sheets.TEXT in table.ours or table.is_output or self.texts
+        ):
             name = table.header[table.ours[sheets.DOCUMENT]]
             problem = f"the column {name!r} was taken for ids, but seems to hold texts"
             raise WrapupError(f"{table.where(row)}: {problem}. Name it with --text-column.")
         return id
 
-    def cited(self, table: Table, row: Row, inline: Texts) -> list[Document]:
+    def cited(self, table: Table, row: Row) -> list[Document]:
         """The documents that the row is about."""
         place, whole = table.where(row), self.id_of(table, row)
+        sources = [self.own, self.texts] if self.texts else [self.own]
+
+        def exact(id: str) -> Document | None:
+            return next((s.documents[id] for s in sources if id in s.documents), None)
 
         def find(id: str) -> Document | None:
-            return inline.find(id, place) or (self.texts.find(id, place) if self.texts else None)
+            return exact(id) or next(filter(None, (s.find(id, place) for s in sources)), None)
 
-        exact = self.own.get(whole) or (self.texts.documents.get(whole) if self.texts else None)
-        if exact:
-            return [exact]
-        # In our own tables, a row that lists a document has its exact id, whatever that holds.
-        if sheets.ABOUT in table.ours and not self.texts and table.cell(row, sheets.REVIEWED):
-            self.own[whole] = Document(whole)
-            return [self.own[whole]]
-        ids = [id for spellings in split_cell(whole, many=True) for id in spellings] or [whole]
-        if len(ids) == 1 and all(find(id.strip()) for id in whole.split(",")):
-            ids = [id.strip() for id in whole.split(",")]
+        ids = [whole] if exact(whole) else listed_ids(whole, find)
+        if table.wrote(row) and not all(map(exact, ids)):
+            # Either its document was deleted from the list, or a spreadsheet changed the id.
+            if near := self.own.find(whole, place):
+                raise WrapupError(
+                    f"{place}: no document {whole!r} is listed, but {near.id!r} is. If that is "
+                    "meant, correct the id. If not, delete the row."
+                )
+            return [find(whole) or Document(whole)]
         cited = (find(id) or self.unknown(id, place) for id in ids)
         return list({document.id: document for document in cited}.values())
 
     def unknown(self, id: str, place: str) -> Document:
         return self.texts.require(id, place) if self.texts else Document(id)
 
-    def gather(self, table: Table, row: Row, inline: Texts) -> None:
+    def gather(self, table: Table, row: Row) -> None:
         place = table.where(row)
-        cited = self.cited(table, row, inline)
+        cited = self.cited(table, row)
         record = read_record(table, row, self.schema) if self.schema else None
         shares = [record] * len(cited)
         if record and self.schema and len(cited) > 1:
             shares = list(_share_out(record, cited, self.schema, self.options))
         for document, share in zip(cited, shares, strict=True):
-            if document.id not in self.documents:
-                data = {"id": document.id, "text": document.text}
-                self.documents[document.id] = _Gathered(place, data)
-            gathered = self.documents[document.id]
-            gathered.data = stored_json(table, row, sheets.ABOUT) | gathered.data
+            data = {"id": document.id, "text": document.text}
+            gathered = self.documents.setdefault(document.id, _Gathered(place, data))
+            about = stored_json(table, row, sheets.ABOUT)
+            gathered.data = about | gathered.data
+            # Cells are read without the spaces around them, which an id may have.
+            if str(about.get("id", "")).strip() == document.id:
+                gathered.data["id"] = about["id"]
             gathered.has_row |= bool(table.slots)
             if share:
                 gathered.records.append(share)
@@ -143,13 +178,13 @@ class _Reader:
                     f"{place}: an earlier row has another date for document {document.id!r}. "
                     "If this column is not the document's date, use --ignore-column."
                 )
-            if sheets.REVIEWED in table.ours:
+            if sheets.REVIEWED in table.ours or table.is_output or self.has_review_sheet:
                 gathered.answers.add(_answer(table.cell(row, sheets.REVIEWED), place))
-            if not table.slots and table.others and sheets.ABOUT not in table.ours:
+            if not table.slots and table.others and not table.is_output:
                 meta = {table.header[i]: row.cells[i] for i in table.others if row.cells[i]}
                 gathered.data.setdefault("meta", meta or None)
 
-    def line(self, gathered: _Gathered) -> Line:
+    def document(self, gathered: _Gathered) -> RawDocument:
         data, answers = gathered.data, gathered.answers
         if answers >= {True, False}:
             self.options.notify(
@@ -166,14 +201,13 @@ class _Reader:
             data |= {"records": [r.to_dict() for r in gathered.records], "reviewed": reviewed}
         else:
             data.pop("records", None)
-        return Line(data, gathered.place, [record.place for record in gathered.records])
+        return RawDocument(data, gathered.place, [record.place for record in gathered.records])
 
 
 def _answer(cell: str, place: str) -> bool | None:
-    word = loose(cell).removesuffix(".")
-    if word and word not in _ANSWERS:
+    if cell.strip() and truth(cell) is None:
         raise WrapupError(f"{place}: whether a document is reviewed is yes or no, not {cell!r}.")
-    return _ANSWERS.get(word)
+    return truth(cell)
 
 
 def _share_out(

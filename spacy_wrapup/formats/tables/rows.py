@@ -7,19 +7,17 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from spacy_wrapup.errors import WrapupError
-from spacy_wrapup.formats.tables import sheets
-from spacy_wrapup.formats.tables.cells import is_blank_mark, one_line, split_cell
+from spacy_wrapup.formats.tables import cells, sheets
+from spacy_wrapup.formats.tables.cells import ValueData, spellings
 from spacy_wrapup.formats.tables.columns import Table
 from spacy_wrapup.formats.tables.sheets import Row
 from spacy_wrapup.formats.validation import RECORD_MARKS
 from spacy_wrapup.model.folding import fold
-from spacy_wrapup.model.names import choices, find_name
+from spacy_wrapup.model.names import choices, find_name, loose
 from spacy_wrapup.model.schema import Schema
 from spacy_wrapup.model.slots import Slot
 
-_ERRORS = frozenset(("#N/A", "#NAME?", "#REF!", "#VALUE!", "#DIV/0!", "#NUM!", "#NULL!", "#SPILL!"))
-# A value as JSON Lines has it.
-ValueData = dict[str, Any]
+_YES_OR_NO = ("yes", "no", "y", "n", "true", "false", "1", "0")
 
 
 @dataclass
@@ -40,15 +38,6 @@ class RowRecord:
         return {"id": self.id, "type": self.type, "slots": self.slots, **self.rest}
 
 
-def spellings(value: ValueData) -> list[str]:
-    return [value["value"], *value.get("alternatives", ())]
-
-
-def means_itself(words: str) -> bool:
-    """Whether a cell with just these words is read as them."""
-    return words == one_line(words) and not is_blank_mark(words) and words not in _ERRORS
-
-
 def stored_json(table: Table, row: Row, column: str) -> dict[str, Any]:
     try:
         return {**json.loads(table.cell(row, column).strip() or "{}", strict=False)}
@@ -66,21 +55,19 @@ def read_record(table: Table, row: Row, schema: Schema) -> RowRecord | None:
     if record_type is None:
         return None
     details = stored_json(table, row, sheets.DETAILS)
-    slots = {}
+    slots: dict[str, list[ValueData]] = {}
     for name, columns in table.slots[record_type].items():
         try:
-            written = {
-                index: (list(map(one_line, spellings(value))), value)
-                for index, value in enumerate(details.get("slots", {}).get(name, ()))
-            }
+            written = [(cells.marked(v), v) for v in details.get("slots", {}).get(name, ())]
         except (AttributeError, KeyError, TypeError):
             raise _damaged(table, row, sheets.DETAILS) from None
         slot = schema.slot(record_type, name)
-        typed = [value for i in columns for value in split_cell(row.cells[i], slot.many)]
-        # Offsets and confidences belong to the words that we wrote, and go when those change.
-        values = [_unchanged(words, written) or _typed(words, slot, table, row) for words in typed]
-        if any(values):
-            slots[name] = [value for value in values if value]
+        for index in columns:
+            for words in cells.split_cell(row.cells[index], slot.many):
+                # Offsets and confidences belong to the words that we wrote, and go with those.
+                value = _unchanged(words, written) or _typed(words, slot, table.where(row, index))
+                if value:
+                    slots.setdefault(name, []).append(value)
     if not slots and not details.get("empty"):
         return None
     rest = {"confidence": details.get("confidence"), **dict.fromkeys(_marks(table, row), True)}
@@ -102,28 +89,28 @@ def _record_type(table: Table, row: Row) -> str | None:
     for index in table.slot_columns - own:
         if row.cells[index].strip():
             raise WrapupError(
-                f"{table.where(row)}, column {table.header[index]}: a row whose {sheets.TYPE} is "
-                f"{name or 'empty'} has no such slot. Change the type, or empty the cell."
+                f"{table.where(row, index)}: a row whose {sheets.TYPE} is {name or 'empty'} has "
+                "no such slot. Change the type, or empty the cell."
             )
     return record_type
 
 
-def _unchanged(
-    words: list[str], written: dict[int, tuple[list[str], ValueData]]
-) -> ValueData | None:
-    index = next((index for index, (shown, _) in written.items() if shown == words), None)
+def _unchanged(words: list[str], written: list[tuple[list[str], ValueData]]) -> ValueData | None:
+    index = next((index for index, (shown, _) in enumerate(written) if shown == words), None)
     return None if index is None else written.pop(index)[1]
 
 
-def _typed(words: list[str], slot: Slot, table: Table, row: Row) -> ValueData | None:
-    if words[0] in _ERRORS:
-        raise WrapupError(
-            f"{table.where(row)}, column {slot.name}: the cell holds the spreadsheet error "
-            f"{words[0]}. Type the value, or empty the cell."
-        )
-    if len(words) == 1 and is_blank_mark(words[0]) and not find_name(words[0], slot.values):
+def _typed(words: list[str], slot: Slot, place: str) -> ValueData | None:
+    if cells.ERROR.fullmatch(words[0]):
+        raise WrapupError(f"{place}: {cells.error_problem(words[0])}")
+    if len(words) == 1 and cells.BLANK.fullmatch(words[0]) and not find_name(words[0], slot.values):
         return None
-    return {"value": words[0], "alternatives": words[1:]}
+    value = cells.unmarked(words)
+    # A tick box or a formula gives TRUE where the class says yes.
+    if loose(value["value"]) in ("true", "false") and not find_name(value["value"], slot.values):
+        same = [m for m in slot.values if cells.truth(m) == cells.truth(value["value"])]
+        value["value"] = next((m for m in same if loose(m) in _YES_OR_NO), value["value"])
+    return value
 
 
 def _marks(table: Table, row: Row) -> list[str]:
