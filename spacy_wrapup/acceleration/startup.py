@@ -10,8 +10,9 @@ from pathlib import Path
 
 # In a config: any component or architecture but those that are known to wrap no PyTorch model.
 _MAY_WRAP_TORCH = re.compile(
-    rb'@architectures *= *"(?!spacy\.(?!Torch))|factory *= *"(?!wrapup_|(?:tok2vec|tagger|parser|ner'
-    rb'|senter|sentencizer|morphologizer|attribute_ruler|lemmatizer|entity_ruler)")'
+    rb'@architectures *= *"(?!spacy\.(?!Torch))'
+    rb'|factory *= *"(?!wrapup_|(?:tok2vec|tagger|parser|ner|senter|sentencizer'
+    rb'|morphologizer|attribute_ruler|lemmatizer|entity_ruler)")'
 )
 
 

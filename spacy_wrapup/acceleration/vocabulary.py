@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Iterable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 import srsly
@@ -10,10 +11,16 @@ from spacy.language import Language
 from spacy.pipeline import EntityLinker
 
 
-def save_without_words(nlp: Language, path: str | Path, exclude: Iterable[str] = ()) -> None:
+def save_no_words(nlp: Language) -> Language:
+    """spaCy's `before_to_disk` could only empty the live vocabulary, and serves only its CLI."""
+    nlp.to_disk = partial(_to_disk, nlp)  # type: ignore[method-assign]
+    return nlp
+
+
+def _to_disk(nlp: Language, path: str | Path, exclude: Iterable[str] = ()) -> None:
     """spaCy's `to_disk`, with only the strings that nothing would add again on loading."""
     exclude = list(exclude)
-    Language.to_disk(nlp, path, exclude=[*exclude, "strings"])
+    type(nlp).to_disk(nlp, path, exclude=[*exclude, "strings"])
     # An entity linker's knowledge base saves a second copy of the strings.
     copies = list(Path(path).glob("*/kb/strings.json"))
     if not {"strings", "vocab"}.intersection(exclude):

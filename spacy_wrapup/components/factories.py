@@ -76,5 +76,6 @@ def make_discourse(nlp: Language, name: str, threshold: float | None) -> Any:
 @registry.callbacks("wrapup.fast_backend.v1")
 def make_fast_backend() -> Callable[[Language], Language]:
     from spacy_wrapup.acceleration.backend import use_fast_backend
+    from spacy_wrapup.acceleration.vocabulary import save_no_words
 
-    return use_fast_backend
+    return lambda nlp: save_no_words(use_fast_backend(nlp))

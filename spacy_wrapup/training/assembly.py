@@ -8,6 +8,7 @@ from spacy.language import Language
 from spacy.util import dot_to_object
 from thinc.api import Config
 
+from spacy_wrapup.acceleration.vocabulary import save_no_words
 from spacy_wrapup.components.loading import load_pipeline
 from spacy_wrapup.errors import WrapupError
 from spacy_wrapup.training.trainer import Trainer
@@ -33,7 +34,7 @@ def add_components(nlp: Language) -> Language:
     # The base's name and scores do not describe this pipeline. Its licence and sources still hold.
     credit = f"Linked records, on top of {nlp.lang}_{nlp.meta['name']} {nlp.meta['version']}."
     nlp.meta.update(name="wrapup_records", version="0.0.0", description=credit, performance={})
-    return nlp
+    return save_no_words(nlp)
 
 
 def assemble(empty: Language) -> Language:
