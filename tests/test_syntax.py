@@ -6,6 +6,7 @@ import spacy
 from spacy.tokens import Doc
 
 from spacy_wrapup.errors import WrapupError
+from spacy_wrapup.lang import notation
 from spacy_wrapup.lang.en.clauses import MOST_PAIRS, clauses
 from spacy_wrapup.lang.en.modality import modality
 from spacy_wrapup.lang.en.phrases import phrase
@@ -26,9 +27,13 @@ def locate(nlp, text):
 
 
 @pytest.mark.parametrize("model", ["sm", "md"])
-@pytest.mark.parametrize("cases", ["svo-dev.jsonl", "svo-held-out.jsonl"])
-def test_triples_agree_with_model_labelled_sentences(request, model, cases):
-    lines = [json.loads(line) for line in (DATA / cases).read_text().splitlines()]
+@pytest.mark.parametrize(
+    ("cases", "least"),
+    [("dev", 0.96), ("held-out", 0.96), ("varied-dev", 0.96), ("varied-held-out", 0.9)],
+)
+def test_triples_agree_with_model_labelled_sentences(request, model, cases, least):
+    text = (DATA / f"svo-{cases}.jsonl").read_text(encoding="utf-8")
+    lines = [json.loads(line) for line in text.splitlines()]
     tokens = map(Tokens, request.getfixturevalue(model).pipe(line["text"] for line in lines))
     found, gold = set(), set()
     for n, (line, words) in enumerate(zip(lines, tokens, strict=True)):
@@ -37,7 +42,32 @@ def test_triples_agree_with_model_labelled_sentences(request, model, cases):
             (n, lower(c.subject), c.predicate, lower(c.object), c.negated) for c in clauses(words)
         }
         gold |= {(n, t["subject"], t["verb"], t["object"], t["negated"]) for t in line["triples"]}
-    assert 2 * len(found & gold) / (len(found) + len(gold)) >= 0.96, found ^ gold
+    assert 2 * len(found & gold) / (len(found) + len(gold)) >= least, found ^ gold
+
+
+@pytest.mark.parametrize(
+    ("text", "triples"),
+    [
+        ("The ladder is not safe.", "(ladder, not be, safe)"),
+        ("The hall seems cold and dark.", "(hall, seem, cold), (hall, seem, dark)"),
+        ("Investors were pleased with the results.", "(Investors, be, pleased)"),
+        ("Ann gave away her books.", "(Ann, give away, books)"),
+        ("The army pushed the rebels back.", "(army, push back, rebels)"),
+        ("Actor, writer and director Paul Renn opened the festival.", "(Renn, open, festival)"),
+        ("President and CEO Ann Lee resigned.", "(Lee, resign, None)"),
+        ("They hired lawyer and author Tom Ward.", "(They, hire, Ward)"),
+        ("She married the composer Aldo Venn.", "(She, marry, Venn)"),
+        ("The judge and Tom Ward left.", "(judge, leave, None), (Ward, leave, None)"),
+        ("The judge and her clerk Tom Ward left.", "(judge, leave, None), (Ward, leave, None)"),
+        ("Lee and Senator Tom Ward left.", "(Lee, leave, None), (Ward, leave, None)"),
+        ("Tolland as well as Brayer objected.", "(Tolland, object, None), (Brayer, object, None)"),
+        ("Orsk, a spokesman for Norvik denied the report.", "(Orsk, deny, report)"),
+        ("Anneke Vorst (12 March 1871 – 4 June 1940) was a painter.", "(Vorst, be, painter)"),
+        ("Halden was awarded the contract by the navy.", "(navy, award, contract)"),
+    ],
+)
+def test_triples(md, text, triples):
+    assert repr(with_clauses(md(text))._.svo) == f"[{triples}]"
 
 
 def test_a_triple_has_its_phrases_and_prepositional_arguments(md):
@@ -89,6 +119,7 @@ def test_triples_outlive_merged_tokens(md):
         ("Ann is responsible for the *mill.", "pp-adjective-responsible-for"),
         ("*Norvik's mill closed.", "poss-noun-mill"),
         ("Rebels blew up a *bridge.", "dobj-active-blow_up"),
+        ("The team rolled back the *update.", "dobj-active-roll"),
         ("Norvik sold a mill and a *mine.", "dobj-active-sell"),
         ("Police arrested the owner, Pavel *Orsk.", "dobj-active-arrest"),
         ("Police found the *car which the thieves had stolen.", "dobj-active-steal"),
@@ -198,3 +229,33 @@ def test_a_missing_component_is_named(sm, component):
 def test_other_languages_are_refused():
     with pytest.raises(WrapupError, match=r"English only.*'de'"):
         spacy.blank("de").add_pipe("wrapup_svo")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Die Firma hat am Montag bekannt gegeben, dass sie den Konkurrenten übernehmen will.",
+        "La société a annoncé lundi l'achat de son principal concurrent pour deux millions.",
+        "EL BANCO ANUNCIO AYER QUE CERRARA TODAS SUS OFICINAS EN LA CIUDAD ANTES DEL VERANO.",
+        "Компания объявила в понедельник о покупке конкурента.",
+        "公司周一宣布将以两百万欧元收购其主要竞争对手。",
+    ],
+)
+def test_a_text_in_another_language_is_known(text):
+    assert notation().is_foreign(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "",
+        "Hola.",
+        "Site: Dock 4\nOwner: José Núñez\nLeak: No",
+        "id\tname\tcity\n1\tJuan de la Cruz\tLima\n2\tJürgen Weiß\tKöln",
+        "Vortex briefly, spin down, discard supernatant, resuspend pellet in cold lysis buffer.",
+        "GUNMEN KIDNAP SAN MIGUEL MAYOR JUAN CARLOS PEREZ OUTSIDE CITY HALL, POLICE SAY",
+        "The delegation from Москва met its hosts in 北京.",
+    ],
+)
+def test_english_and_texts_with_little_prose_are_not_foreign(text):
+    assert not notation().is_foreign(text)

@@ -37,8 +37,7 @@ class Groups:
                 site.member = node.label, node.value
                 self._members[index] = {node.label: {node.value}}
                 self.closed.append(site)
-            else:
-                known = self.open.setdefault(head, site)
+            elif (known := self.open.setdefault(head, site)) is not site:
                 known.span = max(known.span, site.span, key=len)
                 known.confidence = max(known.confidence, site.confidence)
                 self.merge(known.node, index)
@@ -56,9 +55,6 @@ class Groups:
     def mark_named(self, node: int) -> None:
         self._named.add(self.find(node))
 
-    def is_named(self, node: int) -> bool:
-        return self.find(node) in self._named
-
     def join(self, one: int, other: int) -> bool:
         """Merge the two nodes' groups unless they are known to differ."""
         one, other = self.find(one), self.find(other)
@@ -72,9 +68,9 @@ class Groups:
         return True
 
     def merge(self, one: int, other: int) -> None:
-        one, other = sorted((self.find(one), self.find(other)))
-        if one == other:
+        if one == other or (one := self.find(one)) == (other := self.find(other)):
             return
+        one, other = sorted((one, other))
         self._parents[other] = one
         if other in self._named:
             self._named.add(one)

@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from enum import Enum, auto
 from functools import cache
 from importlib import import_module
 from typing import TYPE_CHECKING, NamedTuple, Protocol, cast
@@ -31,6 +33,51 @@ class ExtractionPattern(NamedTuple):
     trigger: int
     # A pattern with two trigger words has a part for each. Any other is its own only part.
     parts: tuple[str, ...]
+
+
+class Sort(Enum):
+    PERSON = auto()
+    ORGANISATION = auto()
+    PLACE = auto()
+    AMOUNT = auto()
+    THING = auto()
+    # The entity recogniser guesses at a lone unknown name, so its label is not believed.
+    NAME = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Name:
+    """Two mentions are equal if their folded words and their marks are."""
+
+    words: tuple[str, ...]
+    # "corp" or "mrs": it may be left out, but two names with different marks differ.
+    mark: str
+    head: int = field(compare=False)
+    extent: range = field(compare=False)
+    sort: Sort = field(compare=False)
+
+
+@dataclass(slots=True)
+class Description:
+    lemma: str
+    is_plural: bool
+    # The words that tell this thing from others of its kind.
+    modifiers: set[str]
+    is_definite: bool
+    is_indefinite: bool
+    # It says that the thing is not one already met: "another", "the second".
+    is_new: bool
+
+
+class Candidate(NamedTuple):
+    """What a general term may stand for."""
+
+    noun: int
+    # Where it was last spoken of, perhaps by a pronoun.
+    place: int
+    confidence: float = 0.0
+    # It is a member of a class of the user's, whatever the dictionary says of its word.
+    is_member: bool = False
 
 
 class Notation(Protocol):
@@ -75,6 +122,13 @@ class Grammar(Protocol):
     def wholes(self, tokens: "Tokens", head: int) -> list[int]: ...
     def antecedents(self, tokens: "Tokens") -> dict[int, int]: ...
     def name_for(self, tokens: "Tokens", noun: int) -> int: ...
+    def general_terms(self, tokens: "Tokens") -> set[int]: ...
+    def stands_for(self, tokens: "Tokens", term: int, among: Iterable[Candidate]) -> int | None: ...
+    def name_at(self, tokens: "Tokens", head: int, span: range) -> Name | None: ...
+    def describe(
+        self, tokens: "Tokens", head: int, span: range, is_member: bool
+    ) -> Description | None: ...
+    def aliases(self, tokens: "Tokens", head: int) -> list[int]: ...
     def hierarchy(self, pos: str) -> "Hierarchy": ...
     def hypernyms(self, lemma: str, pos: str) -> tuple[str, ...]: ...
 

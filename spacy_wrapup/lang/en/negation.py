@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import takewhile
 
+from spacy_wrapup.lang import Sort
 from spacy_wrapup.lang.en.arguments import NEGATIVE_WORDS, Frame, denies
 from spacy_wrapup.lang.en.frames import frames
 from spacy_wrapup.lang.en.phrases import objects_of
-from spacy_wrapup.lang.en.pronouns import Sort, antecedents, sort_of
+from spacy_wrapup.lang.en.pronouns import antecedents, sort_of
 from spacy_wrapup.lang.en.verbs import DENYING, KNOWING, LINKING
 from spacy_wrapup.lang.en.wordnet import hypernyms
 from spacy_wrapup.lang.en.words import words
@@ -44,11 +45,12 @@ _EVIDENCE = words("allegation claim evidence indication proof report rumor rumou
 def negated_words(tokens: Tokens) -> list[bool]:
     verbs, negated = frames(tokens), [False] * len(tokens)
     # The subject of "did not comment but sold the mill" did something.
+    listed = [verb for verb in verbs if tokens.deps[verb] == "conj" and tokens.heads[verb] in verbs]
     real = {
         noun
-        for verb, frame in verbs.items()
+        for verb in listed
+        for frame in (verbs[verb], verbs[tokens.heads[verb]])
         if not frame.negated and not frame.governor and frame.predicate not in DENYING
-        if any(tokens.deps[word] == "conj" for word in _with_children(tokens, verb))
         for noun in frame.subjects
     }
 

@@ -34,7 +34,7 @@ def phrase(tokens: Tokens, head: int) -> range:
         word = start - 1
         same_name = is_name and types[start] and not tokens.ent_begins[start]
         modifies = word < heads[word] <= head and deps[word] not in _OUTSIDE_PHRASE
-        if not (same_name or modifies or _is_hyphen(tokens, word) or _is_hyphen(tokens, start)):
+        if not (same_name or modifies or _hyphen_joins(tokens, word)):
             break
         start = word
     while start < head and tokens.lower[start] in _NEVER_FIRST:
@@ -42,9 +42,7 @@ def phrase(tokens: Tokens, head: int) -> range:
     while stop < last:
         same_name = is_name and types[stop] and not tokens.ent_begins[stop]
         numbers_it = heads[stop] == head and deps[stop] == "nummod"
-        if not (
-            same_name or numbers_it or _is_hyphen(tokens, stop) or _is_hyphen(tokens, stop - 1)
-        ):
+        if not (same_name or numbers_it or _hyphen_joins(tokens, stop - 1)):
             break
         stop += 1
     while stop > head + 1 and (tokens.tags[stop - 1] == "POS" or tokens.lower[stop - 1] in _MARKS):
@@ -64,17 +62,18 @@ def phrase_head(tokens: Tokens, word: int) -> int:
     return word
 
 
-def _is_hyphen(tokens: Tokens, word: int) -> bool:
-    return (
-        tokens.words[word] == "-"
-        and 0 < word < len(tokens) - 1
-        and tokens.ends[word - 1] == tokens.starts[word]
+def _hyphen_joins(tokens: Tokens, left: int) -> bool:
+    """Whether this word or the next is a hyphen that touches the word before it."""
+    return "-" in tokens.words[left : left + 2] and any(
+        tokens.words[word] == "-" and tokens.ends[word - 1] == tokens.starts[word]
+        for word in (left, left + 1)
+        if word < len(tokens) - 1
     )
 
 
 def conjuncts(tokens: Tokens, head: int) -> list[int]:
     """The head and the nouns coordinated with it, in order."""
-    if head in _name_lists(tokens):
+    if tokens.pos[head] == "PROPN" and head in _name_lists(tokens):
         return _name_lists(tokens)[head]
     children, deps, pos = tokens.children, tokens.deps, tokens.pos
     found = [head]
@@ -159,7 +158,7 @@ def appositives(tokens: Tokens, head: int) -> list[int]:
 
 def without_titles(tokens: Tokens, nouns: list[int]) -> list[int]:
     """Only Lee in "singer and actress Ann Lee" and in "the singer Ann Lee"."""
-    if not nouns or not (len(nouns) > 1 or tokens.children[nouns[0]]):
+    if not nouns or tokens.tags[nouns[0]] not in ("NN", "NNP"):
         return nouns
     name = nouns[-1]
     beside = [w for noun in nouns[:_MOST_TITLES] for w in tokens.children[noun] if w > name]

@@ -1,29 +1,38 @@
 """What third-person pronouns stand for: the most prominent noun that agrees with them."""
 
-from enum import Enum, auto
+import gzip
+import json
+from collections.abc import Iterator
+from functools import cache, lru_cache
+from pathlib import Path
 
+from spacy_wrapup.lang import Sort
 from spacy_wrapup.lang.en.frames import frames
-from spacy_wrapup.lang.en.wordnet import hypernyms
-from spacy_wrapup.lang.en.words import ANY_ORGANISATION, LEGAL_FORMS, TITLES, words
+from spacy_wrapup.lang.en.phrases import phrase
+from spacy_wrapup.lang.en.spelling import is_name
+from spacy_wrapup.lang.en.wordnet import hypernyms, may_be
+from spacy_wrapup.lang.en.words import LEGAL_FORMS, TITLES, words
 from spacy_wrapup.text.tokens import Tokens, once
 
-_PERSONAL = words("he him his himself she her hers herself")
+GIVEN_NAMES = Path(__file__).parent / "data" / "given-names.json.gz"
+_MALE = words("he him his himself mr sir lord man boy king prince father son brother husband uncle")
+_FEMALE = words(
+    "she her hers herself mrs ms miss lady woman girl queen princess mother daughter sister wife"
+    " aunt widow actress waitress nun"
+)
+_SEXES = dict.fromkeys(_MALE, "he") | dict.fromkeys(_FEMALE, "she")
 _NEUTER = words("it its itself")
 _PLURAL = words("they them their theirs themselves")
-_PRONOUNS = _PERSONAL | _NEUTER | _PLURAL
+_PRONOUNS = _NEUTER | _PLURAL | _SEXES.keys()
+_MARKS = TITLES | LEGAL_FORMS
 _AMOUNTS = words("DATE TIME MONEY PERCENT QUANTITY CARDINAL ORDINAL")
+# A sentence back costs half a subject, and the nearer word wins a tie.
 _PROMINENCE = {"nsubj": 3.0, "nsubjpass": 3.0, "dobj": 2.0, "attr": 1.0, "poss": 1.0, "pobj": 1.0}
-_FURTHEST_WORDS, _FURTHEST_SENTENCES, _HIGHEST_CLAUSE = 100, 2, 4
-
-
-class Sort(Enum):
-    PERSON = auto()
-    ORGANISATION = auto()
-    PLACE = auto()
-    AMOUNT = auto()
-    THING = auto()
-    # The entity recogniser guesses at a lone unknown name, so its label is not believed.
-    NAME = auto()
+_MAIN_CLAUSE, _A_SENTENCE, _A_WORD = 0.5, 1.5, 0.001
+# How far a pronoun looks, and how many of its verb's arguments it is told from.
+FURTHEST_WORDS, _FURTHEST_SENTENCES, _HIGHEST_CLAUSE, _MOST_FELLOWS = 100, 2, 4, 5
+# In words: a few pages.
+_FURTHEST_NAME = 2000
 
 
 def sort_of(tokens: Tokens, noun: int) -> Sort:
@@ -32,14 +41,14 @@ def sort_of(tokens: Tokens, noun: int) -> Sort:
         return Sort.AMOUNT
     if tokens.lower[noun].rstrip(".") in LEGAL_FORMS:
         return Sort.ORGANISATION
-    classes = hypernyms(tokens.lemmas[noun], "n")
+    usual = _sort_of_lemma(tokens.lemmas[noun])
     if tokens.pos[noun] != "PROPN":
-        return next((sort for name, sort in _CLASSES.items() if name in classes), Sort.THING)
+        return usual
     several_words = bool(label) and not tokens.ent_begins[noun]
     if (label == "PERSON" and several_words) or tokens.lower[noun - 1].rstrip(".") in TITLES:
         return Sort.PERSON
     if label in ("GPE", "LOC") and (
-        "location.n.01" in classes or tokens.lower[tokens.heads[noun]] in ("in", "near")
+        usual is Sort.PLACE or tokens.lower[tokens.heads[noun]] in ("in", "near")
     ):
         return Sort.PLACE
     if label == "PRODUCT":
@@ -56,6 +65,12 @@ _CLASSES = {
 }
 
 
+@lru_cache(maxsize=50_000)
+def _sort_of_lemma(lemma: str) -> Sort:
+    classes = hypernyms(lemma, "n")
+    return next((sort for name, sort in _CLASSES.items() if name in classes), Sort.THING)
+
+
 def is_plural(tokens: Tokens, noun: int) -> bool:
     return tokens.tags[noun] == "NNS"
 
@@ -64,33 +79,34 @@ def prominence(tokens: Tokens, noun: int, anaphor: int) -> float:
     """Subjects outrank objects, and a noun fades with every sentence and word after it."""
     score = _PROMINENCE.get(tokens.deps[noun], 0.0)
     head = tokens.heads[noun]
-    score += 0.5 * (tokens.heads[head] == head) + (tokens.deps[head] == "agent")
+    score += _MAIN_CLAUSE * (tokens.heads[head] == head) + (tokens.deps[head] == "agent")
     sentences = tokens.sentences[anaphor] - tokens.sentences[noun]
-    return score - 1.5 * sentences - 0.001 * (anaphor - noun)
+    return score - _A_SENTENCE * sentences - _A_WORD * (anaphor - noun)
 
 
 @once
 def antecedents(tokens: Tokens) -> dict[int, int]:
     """The noun that each pronoun stands for, where one is found. Never another pronoun."""
     found: dict[int, int] = {}
+    # The sex that an earlier pronoun gave a noun.
+    sexes: dict[int, str] = {}
     for word, form in enumerate(tokens.lower):
-        if form in _PRONOUNS and tokens.pos[word] == "PRON" and not _is_empty(tokens, word):
-            noun = _subject_above(tokens, word, found)
-            if noun is None:
-                noun = _most_prominent(tokens, word, found)
-            if noun is not None:
+        if form not in _PRONOUNS or tokens.pos[word] != "PRON" or _is_empty(tokens, word):
+            continue
+        fellows = [found.get(other, other) for other in _fellows(tokens, word)]
+        for noun in (found.get(other, other) for other in _candidates(tokens, word)):
+            if _agrees(tokens, form, noun, sexes) and not any(
+                _repeats(tokens, fellow, noun) for fellow in fellows
+            ):
                 found[word] = noun
+                if form in _SEXES:
+                    sexes[noun] = _SEXES[form]
+                break
     return found
 
 
 def name_for(tokens: Tokens, noun: int) -> int:
-    """For "the company", the organisation that was last a subject. Any other noun is itself."""
-    if tokens.lower[noun] not in ANY_ORGANISATION or tokens.lower[noun - 1] != "the":
-        return noun
-    earlier = range(noun - 1, max(noun - _FURTHEST_WORDS, -1), -1)
-    subjects = (w for w in earlier if tokens.deps[w] == "nsubj" and tokens.pos[w] == "PROPN")
-    subjects = (w for w in subjects if tokens.heads[w] != tokens.heads[noun])
-    return next((w for w in subjects if sort_of(tokens, w) in (Sort.ORGANISATION, Sort.NAME)), noun)
+    return tokens.grammar.name_for(tokens, noun)
 
 
 def _is_empty(tokens: Tokens, word: int) -> bool:
@@ -104,48 +120,83 @@ def _is_empty(tokens: Tokens, word: int) -> bool:
     return tokens.deps[word] == "nsubjpass" and "ccomp" in deps
 
 
-def _agrees(tokens: Tokens, pronoun: int, noun: int) -> bool:
-    if tokens.pos[noun] not in ("NOUN", "PROPN"):
-        return False
-    form, sort = tokens.lower[pronoun], sort_of(tokens, noun)
-    if sort is Sort.AMOUNT or (form in _PLURAL) != is_plural(tokens, noun):
-        return form in _PLURAL and tokens.tags[noun] == "NNPS"
-    if form in _PERSONAL:
-        return sort in (Sort.PERSON, Sort.NAME)
-    # Many words for people also name firms and machines: "maker", "printer".
-    return form in _PLURAL or sort is not Sort.PERSON or tokens.lemmas[noun].endswith("er")
+def _fellows(tokens: Tokens, pronoun: int) -> list[int]:
+    """The other arguments of its verb: "she sued Ann" and "Ann wrote to her" each speak of two."""
+    head = tokens.heads[pronoun]
+    if tokens.deps[pronoun] == "pobj" and tokens.lower[head] != "with":
+        head = tokens.heads[head]
+    frame = frames(tokens).get(head)
+    if frame is None or "sel" in tokens.lower[pronoun] or frame.predicate in ("be", "become"):
+        return []
+    roles = frame.subjects, frame.objects, frame.agents, frame.recipients
+    nouns = [noun for nouns in roles for noun in nouns[:_MOST_FELLOWS]]
+    nouns += [noun for _, noun in frame.prepositions[:_MOST_FELLOWS]]
+    return [noun for noun in nouns if noun != pronoun]
 
 
-def _subject_above(tokens: Tokens, pronoun: int, found: dict[int, int]) -> int | None:
-    """X in "X said it bought Y" and in "X sold its mill"."""
-    verbs = frames(tokens)
-    may_be_own_subject = tokens.deps[pronoun] == "poss" or "sel" in tokens.lower[pronoun]
-    own_subjects: list[int] | None = None
-    word, clauses = pronoun, 0
+def _repeats(tokens: Tokens, one: int, other: int) -> bool:
+    """Whether the first noun is the second, or is its name in full or in part."""
+    if tokens.pos[one] != "PROPN" or tokens.pos[other] != "PROPN":
+        return one == other
+    short, long = (
+        [tokens.lower[w] for w in phrase(tokens, noun) if tokens.lower[w].rstrip(".") not in _MARKS]
+        for noun in (one, other)
+    )
+    return one == other or short in (long[: len(short) or None], long[-len(short) :])
+
+
+def _candidates(tokens: Tokens, pronoun: int) -> Iterator[int]:
+    """First X in "X said it bought Y" and "X sold its mill", then earlier nouns by prominence."""
+    verbs, word, clauses = frames(tokens), pronoun, 0
     for _ in range(4 * _HIGHEST_CLAUSE):
         if tokens.heads[word] == word or clauses == _HIGHEST_CLAUSE:
             break
         word = tokens.heads[word]
-        if word not in verbs:
-            continue
-        clauses, subjects = clauses + 1, verbs[word].subjects
-        if own_subjects is None:
-            own_subjects = [] if may_be_own_subject else subjects
-        if len(subjects) == 1 and subjects != own_subjects:
-            noun = found.get(subjects[0], subjects[0])
-            if _agrees(tokens, pronoun, noun):
-                return noun
-    return None
-
-
-def _most_prominent(tokens: Tokens, pronoun: int, found: dict[int, int]) -> int | None:
+        if word in verbs:
+            clauses += 1
+            if len(verbs[word].subjects) == 1:
+                yield verbs[word].subjects[0]
     sentence = max(tokens.sentences[pronoun] - _FURTHEST_SENTENCES, 0)
-    first = max(tokens.sentence_bounds[sentence], pronoun - _FURTHEST_WORDS)
-    verb = frames(tokens).get(tokens.heads[pronoun])
-    taken = [found.get(subject, subject) for subject in verb.subjects[:5]] if verb else []
-    candidates = [word for word in range(first, pronoun) if tokens.deps[word] in _PROMINENCE]
-    for word in sorted(candidates, key=lambda word: -prominence(tokens, word, pronoun)):
-        noun = found.get(word, word)
-        if noun not in taken and _agrees(tokens, pronoun, noun):
-            return noun
+    first = max(tokens.sentence_bounds[sentence], pronoun - FURTHEST_WORDS)
+    earlier = [word for word in range(first, pronoun) if tokens.deps[word] in _PROMINENCE]
+    yield from sorted(earlier, key=lambda word: -prominence(tokens, word, pronoun))
+
+
+def _agrees(tokens: Tokens, pronoun: str, noun: int, sexes: dict[int, str]) -> bool:
+    if tokens.pos[noun] not in ("NOUN", "PROPN"):
+        return False
+    sort = sort_of(tokens, noun)
+    if sort is Sort.AMOUNT or (pronoun in _PLURAL) != is_plural(tokens, noun):
+        return pronoun in _PLURAL and tokens.tags[noun] == "NNPS"
+    if pronoun in _SEXES:
+        if sort not in (Sort.PERSON, Sort.NAME) and tokens.lower[noun] not in _SEXES:
+            return False
+        return (sexes.get(noun) or _sex_of(tokens, noun)) in (None, _SEXES[pronoun])
+    if pronoun in _PLURAL or sort is not Sort.PERSON:
+        return noun not in sexes
+    # Many words for people also name firms and machines: "maker", "printer".
+    is_common = tokens.pos[noun] == "NOUN" and not _sex_of(tokens, noun)
+    return is_common and may_be(tokens.lemmas[noun], "organization.n.01", "device.n.01")
+
+
+def _sex_of(tokens: Tokens, noun: int) -> str | None:
+    """ "he" or "she", from the noun itself, or from the title or given name that a name has."""
+    form = tokens.lower[noun]
+    if tokens.pos[noun] != "PROPN":
+        return "she" if form.endswith("woman") else _SEXES.get(form)
+    # A surname has the sex of the full name that the text gave first.
+    first = tokens.lower.index(form, max(noun - _FURTHEST_NAME, 0))
+    full = first if _repeats(tokens, noun, first) else noun
+    for word in phrase(tokens, full):
+        part = tokens.lower[word].rstrip(".")
+        if part in _SEXES and word < full:
+            return _SEXES[part]
+        # Only the first name counts: Gregorio Rosa Chavez is a man.
+        if part not in TITLES and (part in _given_names() or is_name(tokens.words[word])):
+            return _given_names().get(part)
     return None
+
+
+@cache
+def _given_names() -> dict[str, str]:
+    return json.loads(gzip.decompress(GIVEN_NAMES.read_bytes()))

@@ -8,6 +8,7 @@ from spacy_wrapup.lang.en.wordnet import hypernyms
 from spacy_wrapup.text.tokens import Tokens
 
 _IN_NOUN_PHRASE = ("DET", "ADJ", "NUM", "NOUN", "PROPN")
+_SUSPECT = frozenset({"cc", "ROOT", "acomp", "dobj", "punct"})
 _SAME_IN_PAST = ("cut", "hit", "put", "quit", "shut")
 # In words.
 _LONGEST_PHRASE, _LONGEST_ASIDE = 8, 40
@@ -17,6 +18,8 @@ def repair(tokens: Tokens, found: dict[int, Frame]) -> dict[int, Frame]:
     """New frames, and better ones for some of the verbs found."""
     repaired: dict[int, Frame] = {}
     for word, dep in enumerate(tokens.deps):
+        if dep not in _SUSPECT:
+            continue
         if dep == "cc":
             repaired |= _verb_series(tokens, word, found)
         elif dep == "ROOT" and word not in found:

@@ -20,9 +20,6 @@ SENTENCE_OPENERS = words(
     " an in on at if when after according"
 )
 LEGAL_FORMS = words("inc corp co ltd plc llc llp lp gmbh ag sa nv bv spa pty cos")
-ANY_ORGANISATION = words(
-    "company firm group organisation organization corporation concern maker manufacturer"
-)
 TITLES = words("mr mrs ms dr prof gen col lt maj capt sgt adm rev sen rep gov msgr")
 WEEKDAYS = words("monday tuesday wednesday thursday friday saturday sunday")
 MONTHS = words(
