@@ -7,8 +7,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from spacy.tokens import Doc, DocBin, Span
 
+from spacy_wrapup.lang import notation
 from spacy_wrapup.model import stored
-from spacy_wrapup.text.cleaning import clean
+from spacy_wrapup.text import cleaning
 
 PROSE = (
     "Norvik Corp. said on Monday that it had bought a state-owned mill from Halvex Ltd. The mill,"
@@ -24,6 +25,10 @@ def nlp():
     pipeline.add_pipe("wrapup_clean", first=True)
     pipeline.add_pipe("wrapup_svo")
     return pipeline
+
+
+def read(text):
+    return cleaning.passages(cleaning.clean(text, notation()))
 
 
 def analysis(doc):
@@ -47,7 +52,7 @@ def analysis(doc):
     ],
 )
 def test_case_is_restored(text, change):
-    assert clean(change(text)).restored == text
+    assert read(change(text)) == [text]
 
 
 @pytest.mark.parametrize(
@@ -67,13 +72,13 @@ def test_case_is_restored(text, change):
     ],
 )
 def test_layout(text, passages):
-    assert clean(text).passages == passages
+    assert read(text) == passages
 
 
 @given(st.integers(25, 120), st.sampled_from(["\n", "\r\n", " \n", "\r", "\n  "]), st.booleans())
 def test_wrapping_does_not_change_what_the_parser_reads(width, line_end, upper):
     text = PROSE.upper() if upper else PROSE
-    assert clean(line_end.join(textwrap.wrap(text, width))).text == clean(text).text
+    assert " ".join(read(line_end.join(textwrap.wrap(text, width)))) == read(text)[0]
 
 
 def test_wrapped_prose_gets_the_same_analysis(nlp):
@@ -117,7 +122,7 @@ def test_the_analysis_is_the_same_without_wrapup_clean(nlp):
     assert analysis(alone) == analysis(nlp(SHOUTED))
 
 
-def test_wrapup_clean_does_nothing_without_wrapup_svo(nlp):
+def test_the_text_is_the_users_without_wrapup_svo(nlp):
     with nlp.select_pipes(disable="wrapup_svo"):
         assert nlp(SHOUTED).text == SHOUTED
 

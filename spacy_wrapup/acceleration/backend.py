@@ -1,93 +1,201 @@
-"""Quicker ways to run one pipeline, leaving the rest of the process as it is."""
+"""How a pipeline with our components runs, leaving the rest of the process as it is.
 
+The base components read cleaned copies, which never leave `Conductor.run`. Batches, processes,
+contexts and error handlers stay spaCy's work.
+"""
+
+import sys
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
-from functools import partial
+from functools import cache, partial
 from typing import Any, TypeVar
 
-from spacy.lang.en.lemmatizer import EnglishLemmatizer
 from spacy.language import Language
-from spacy.pipeline import AttributeRuler, EntityRecognizer, Tok2Vec
 from spacy.tokens import Doc
-from thinc.api import Model, NumpyOps
 
-from spacy_wrapup.acceleration import networks as batch_networks
-from spacy_wrapup.acceleration import rules as batch_rules
-from spacy_wrapup.components.clean import Cleaner
+from spacy_wrapup.acceleration.copies import CleanedCopy, tokenize
+from spacy_wrapup.acceleration.shortcuts import prepare, run_shortcut
+from spacy_wrapup.errors import WrapupError
+from spacy_wrapup.lang import notation
+from spacy_wrapup.text.cleaning import clean
+from spacy_wrapup.text.readable import characters
+from spacy_wrapup.text.tokens import Tokens
 
 Item = TypeVar("Item")
+Step = tuple[str, Any]
+Settings = dict[str, dict[str, Any]]
 
 # Few enough documents for a layer's arrays to stay in the processor's cache.
 BATCH_SIZE = 32
 # Our commands know their input, and take more of the short ones.
 _MOST_DOCUMENTS = 128
 _MOST_CHARACTERS = 60_000
-# By exact class, as a subclass may do anything.
-_SHORTCUTS: dict[type, Callable[[Any, list[Doc]], bool]] = {
-    Tok2Vec: batch_networks.set_tensors,
-    EntityRecognizer: batch_networks.set_entities,
-    AttributeRuler: batch_rules.set_attributes,
-    EnglishLemmatizer: batch_rules.set_lemmas,
-}
+# On fewer tokens, setting a shortcut up takes longer than it saves.
+_FEWEST_TOKENS = 100
+
+
+class NeedsCleaning:
+    """A component that has the base before `wrapup_svo` read cleaned copies, in any pipeline."""
+
+    def __init__(self, nlp: Language, name: str) -> None:
+        self.name = name
+        _conduct(nlp, name)
+
+    @property
+    def name(self) -> str:
+        return self._name
+
+    @name.setter
+    def name(self, name: str) -> None:
+        # A pipeline that sources a component runs no factory. All that it does is to name it.
+        self._name, caller = name, sys._getframe(1).f_locals.get("self")
+        if isinstance(caller, Language):
+            _conduct(caller, name)
+
+
+def _conduct(nlp: Language, name: str) -> None:
+    if nlp.lang != "en":
+        raise WrapupError(
+            f"{name} reads English only, and this pipeline's language is '{nlp.lang}'. "
+            "Use an English pipeline, such as en_core_web_md."
+        )
+    # spaCy's `before_creation` hook refuses a subclass, and no stock pipeline would name it.
+    if not isinstance(nlp, Conducted):
+        nlp.__class__ = _conducted(type(nlp))
 
 
 def use_fast_backend(nlp: Language) -> Language:
-    """Multiply matrices with BLAS, and let this pipeline's `pipe` take the shortcuts."""
-    for _, component in use_blas(nlp).components:
-        if type(component) is EnglishLemmatizer:
-            batch_rules.index_known_words(component)
-    nlp.pipe = partial(_pipe, nlp)  # type: ignore[method-assign]
-    return nlp
+    """Let the pipeline take the shortcuts, in small batches."""
+    _conduct(nlp, "spacy-wrapup")
+    return use_blas(nlp)
 
 
 def use_blas(nlp: Language) -> Language:
-    """NumPy's BLAS in place of BLIS, in small batches."""
-    ops = NumpyOps(use_blis=False)
-    for _, component in nlp.components:
-        model = getattr(component, "model", None)
-        if isinstance(model, Model):
-            for node in model.walk():
-                # A GPU's or Apple's own back end is already quicker.
-                if type(node.ops) is NumpyOps:
-                    node.ops = ops
+    prepare(nlp)
     nlp.batch_size = nlp.config["nlp"]["batch_size"] = BATCH_SIZE
     return nlp
 
 
-def _pipe(nlp: Language, texts: Iterable[Any], **options: Any) -> Iterator[Any]:
-    """`Language.pipe`, which keeps the work of contexts and of several processes."""
-    spacys = partial(type(nlp).pipe, nlp)
-    if options.pop("as_tuples", False):
-        yield from spacys(texts, as_tuples=True, **options)
-    elif options.get("n_process", 1) != 1:
-        yield from spacys(texts, **options)
-    else:
-        options.pop("n_process", None)
-        most = options.pop("batch_size", None) or nlp.batch_size
-        # Nothing may be left as the cleaned copy of the user's text.
-        disabled = options["disable"] = [
-            n for n in nlp.pipe_names if n in options.get("disable", ())
-        ]
-        disabled += [n for n, c in nlp.pipeline if type(c) is Cleaner and not c.is_undone(disabled)]
-        docs = spacys(texts, disable=nlp.pipe_names)
-        for batch in in_batches(docs, _characters, most):
-            yield from annotate(nlp, batch, **options)
+class Conducted(Language):
+    """Mixed into a pipeline's own class, which is `stock`."""
+
+    stock: type[Language]
+
+    def make_doc(self, text: str) -> Doc:
+        return Conductor(self).make_doc(text)
+
+    def __call__(self, text: Any, *, disable: Any = (), component_cfg: Any = None) -> Doc:
+        return Conductor(self, disable, component_cfg)(text)
+
+    def pipe(self, texts: Any, *, disable: Any = (), component_cfg: Any = None, **rest: Any) -> Any:  # type: ignore[override]
+        conductor = Conductor(self, disable, component_cfg)
+        yield from conductor.pipeline([("wrapup", conductor)]).pipe(texts, **rest)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _new_conducted, (self.stock,), vars(self)
 
 
-def _characters(doc: Doc) -> int:
-    return doc[-1].idx if len(doc) else 0
+@cache
+def _conducted(stock: type[Language]) -> type[Conducted]:
+    return type(stock.__name__, (Conducted, stock), {"stock": stock})
+
+
+def _new_conducted(stock: type[Language]) -> Conducted:
+    return object.__new__(_conducted(stock))
+
+
+class Conductor:
+    """One call's way through a pipeline. To spaCy it is the pipeline's only component."""
+
+    def __init__(
+        self, nlp: Language, disable: Container[str] = (), settings: Settings | None = None
+    ) -> None:
+        self.nlp, self.settings = nlp, settings or {}
+        self.stock: type[Language] = getattr(nlp, "stock", type(nlp))
+        steps, off = nlp.components, nlp.disabled
+        # The base lies between `wrapup_clean` and the first reader of its parse, disabled or not.
+        stop = next((n for n, (_, c) in enumerate(steps) if hasattr(c, "reads_tokens")), len(steps))
+        start = next((n for n in range(stop) if isinstance(steps[n][1], NeedsCleaning)), 0)
+        self.before, self.base, self.after = (
+            [(name, component) for name, component in part if not (name in disable or name in off)]
+            for part in (steps[:start], steps[start:stop], steps[stop:])
+        )
+        self.cleans = any(isinstance(c, NeedsCleaning) for _, c in self.base + self.after)
+        self.base = [step for step in self.base if not isinstance(step[1], NeedsCleaning)]
+
+    def pipeline(self, steps: list[Step]) -> Language:
+        """A stock pipeline of only these steps."""
+        nlp = object.__new__(self.stock)
+        vars(nlp).update(vars(self.nlp), _components=steps, _disabled=set(), make_doc=self.make_doc)
+        return nlp
+
+    def make_doc(self, text: str) -> Doc:
+        tokenizer = partial(self.stock.make_doc, self.nlp)
+        if not self.cleans or len(text) > self.nlp.max_length:
+            return tokenizer(text)
+        return tokenize(text, clean(text, notation(self.nlp.lang or "en")), tokenizer)
+
+    def __call__(self, text: str | Doc) -> Doc:
+        return self.run([self.pipeline([])(text)], is_call=True)[0]
+
+    def pipe(self, docs: Iterable[Doc], *, batch_size: int) -> Iterator[Doc]:
+        for batch in in_batches(docs, characters, batch_size):
+            yield from self.run(batch)
+
+    def run(self, docs: list[Doc], *, is_call: bool = False) -> list[Doc]:
+        """spaCy's `pipe` drops a Doc whose error is ignored. In a call, the Doc goes on."""
+        docs = self._through(self.before, docs, is_call)
+        if self.cleans and self.base:
+            copies = [CleanedCopy(doc) for doc in docs]
+            parsed = self._through(self.base, [copy.doc for copy in copies], is_call)
+            docs = [copy.write_back(doc) for copy, doc in _paired(copies, parsed)]
+        else:
+            docs = self._through(self.base, docs, is_call)
+        return self._through(self.after, docs, is_call)
+
+    def _through(self, steps: list[Step], docs: list[Doc], is_call: bool) -> list[Doc]:
+        tokens_of, is_many = cache(Tokens), sum(map(len, docs)) >= _FEWEST_TOKENS
+        for name, component in steps:
+            settings = dict(self.settings.get(name, {}))
+            if hasattr(component, "reads_tokens"):
+                settings["tokens_of"] = tokens_of
+            else:
+                tokens_of.cache_clear()  # Any other component may change the Doc.
+            if is_many and not settings and run_shortcut(component, docs):
+                continue
+            alone, cfg = self.pipeline([(name, component)]), {name: settings}
+            if is_call:
+                docs = [Language.__call__(alone, docs[0], component_cfg=cfg)]
+            else:
+                docs = list(
+                    Language.pipe(alone, docs, batch_size=len(docs) or 1, component_cfg=cfg)
+                )
+        return docs
+
+
+def _paired(copies: list[CleanedCopy], parsed: list[Doc]) -> Iterable[tuple[CleanedCopy, Doc]]:
+    """A component may drop a Doc, or give a new one in its place."""
+    if len(copies) == len(parsed):
+        return zip(copies, parsed, strict=True)
+    same = {copy.doc: copy for copy in copies}
+    alike = [copy for copy in copies if copy.doc not in parsed]
+    return [(same.get(doc) or _take(alike, doc.text), doc) for doc in parsed]
+
+
+def _take(copies: list[CleanedCopy], text: str) -> CleanedCopy:
+    return copies.pop([copy.doc.text for copy in copies].index(text))
 
 
 def in_batches(
     items: Iterable[Item], length: Callable[[Item], int], most: int = _MOST_DOCUMENTS
 ) -> Iterator[list[Item]]:
     """Batches for `annotate`, of about the same number of characters."""
-    batch, characters = [], 0
+    batch, size = [], 0
     for item in items:
         batch.append(item)
-        characters += length(item)
-        if len(batch) == most or characters >= _MOST_CHARACTERS:
+        size += length(item)
+        if len(batch) == most or size >= _MOST_CHARACTERS:
             yield batch
-            batch, characters = [], 0
+            batch, size = [], 0
     if batch:
         yield batch
 
@@ -97,22 +205,7 @@ def annotate(
     docs: Sequence[Doc],
     *,
     disable: Container[str] = (),
-    component_cfg: dict[str, dict[str, Any]] | None = None,
+    component_cfg: Settings | None = None,
 ) -> list[Doc]:
-    """What spaCy's `pipe` gives for one batch, with each component run in its quickest way."""
-    batch = list(docs)
-    for name, component in nlp.pipeline:
-        if name in disable:
-            continue
-        shortcut = _SHORTCUTS.get(type(component))
-        with_words = [doc for doc in batch if len(doc)]
-        if not (shortcut and with_words and shortcut(component, with_words)):
-            alone: Iterator[Doc] = type(nlp).pipe(
-                nlp,
-                batch,
-                batch_size=_MOST_DOCUMENTS,
-                disable=[other for other in nlp.pipe_names if other != name],
-                component_cfg={name: dict((component_cfg or {}).get(name, {}))},
-            )
-            batch = list(alone)
-    return batch
+    """What `nlp.pipe` gives, with the Docs taken as one batch."""
+    return Conductor(nlp, disable, component_cfg).run(list(docs))

@@ -1,5 +1,6 @@
 """What the components that read a parse share."""
 
+from collections.abc import Callable
 from typing import Any
 
 from spacy.tokens import Doc
@@ -8,10 +9,15 @@ from spacy_wrapup.text.tokens import Tokens
 
 
 class Annotator:
-    """Stores its findings on the Doc. Neighbours in a pipeline can be handed the same `Tokens`."""
+    """Stores its findings on the Doc. Neighbours in a pipeline are handed the same `Tokens`."""
 
-    def __call__(self, doc: Doc, **settings: Any) -> Doc:
-        self.annotate(doc, Tokens(doc), **settings)
+    # Tells `acceleration.backend.Conductor` to pass `tokens_of`.
+    reads_tokens = True
+
+    def __call__(
+        self, doc: Doc, *, tokens_of: Callable[[Doc], Tokens] = Tokens, **settings: Any
+    ) -> Doc:
+        self.annotate(doc, tokens_of(doc), **settings)
         return doc
 
     def annotate(self, doc: Doc, tokens: Tokens) -> None:

@@ -1,18 +1,20 @@
 """`wrapup_svo`: the subject, verb and object of every clause."""
 
+import warnings
 from dataclasses import dataclass
-from itertools import groupby, takewhile
+from itertools import groupby
 
-from spacy.language import Language
 from spacy.tokens import Doc, Span, Token
 
-from spacy_wrapup.errors import WrapupError
-from spacy_wrapup.lang.en.clauses import clauses
-from spacy_wrapup.lang.en.phrases import phrase
+from spacy_wrapup.acceleration.backend import NeedsCleaning
+from spacy_wrapup.components.base import Annotator
+from spacy_wrapup.errors import ForeignTextWarning, WrapupError
+from spacy_wrapup.lang import notation
 from spacy_wrapup.model import stored
-from spacy_wrapup.text.shadow import carry_over, is_shadow, make_shadow, project
 from spacy_wrapup.text.tokens import Tokens
 
+# Enough of a text that has no id for its owner to find it.
+_NAMING_CHARACTERS = 40
 _NEEDS = {"DEP": "parser", "TAG": "tagger", "POS": "attribute_ruler", "LEMMA": "lemmatizer"}
 
 
@@ -37,27 +39,13 @@ class Triple:
         return f"({self.subject}, {'not ' * self.negated}{self.predicate}, {self.object})"
 
 
-class ClauseFinder:
-    def __init__(self, nlp: Language, name: str) -> None:
-        if nlp.lang != "en":
-            raise WrapupError(
-                f"{name} reads English only, and this pipeline's language is '{nlp.lang}'. "
-                "Use an English pipeline, such as en_core_web_md."
-            )
-        self.nlp = nlp
-        self.name = name
-
-    def __call__(self, doc: Doc) -> Doc:
-        self._check(doc)
-        if is_shadow(doc):
-            doc = project(doc)
-        elif stored.RESTORED_TEXT not in doc.user_data:
-            doc = self._parse_again_if_unclean(doc)
-        tokens = Tokens(doc)
+class ClauseFinder(Annotator, NeedsCleaning):
+    def annotate(self, doc: Doc, tokens: Tokens) -> None:
+        self._check(doc, tokens)
         # Offsets outlive a later component that merges tokens.
         place = dict[int | None, int](enumerate(tokens.starts)).get
         verbs = doc.user_data[stored.SVO] = []
-        for verb, group in groupby(clauses(tokens), key=lambda clause: clause.verb):
+        for verb, group in groupby(tokens.grammar.clauses(tokens), key=lambda clause: clause.verb):
             same_verb = list(group)
             first = same_verb[0]
             verbs.append(
@@ -68,29 +56,23 @@ class ClauseFinder:
                     place(first.complement),
                 ]
             )
-        return doc
 
-    def _check(self, doc: Doc) -> None:
+    def _check(self, doc: Doc, tokens: Tokens) -> None:
         missing = [name for attribute, name in _NEEDS.items() if not doc.has_annotation(attribute)]
-        if missing and not all(token.is_space for token in doc):
+        if missing and len(tokens):
             raise WrapupError(
                 f"{self.name} needs a parsed, tagged and lemmatised Doc. Add or enable these "
                 f"components before it: {', '.join(missing)}. en_core_web_md has them all."
             )
-
-    def _parse_again_if_unclean(self, doc: Doc) -> Doc:
-        """Without `wrapup_clean` at the front, the components before this one saw the raw text."""
-        earlier = dict(takewhile(lambda pair: pair[1] is not self, self.nlp.pipeline))
-        if not any("token.dep" in self.nlp.get_pipe_meta(name).assigns for name in earlier):
-            return doc  # The parse is the caller's own.
-        shadow = make_shadow(doc.text, self.nlp.make_doc)
-        if shadow is None:
-            return doc
-        for component in earlier.values():
-            shadow = component(shadow)
-        projected = project(shadow)
-        carry_over(doc, projected)
-        return projected
+        if notation(doc.lang_ or "en").is_foreign(tokens.text):
+            opening = " ".join(tokens.text.lstrip()[:_NAMING_CHARACTERS].split()) + "..."
+            name = doc.user_data.get(stored.DOCUMENT, {}).get("id") or opening
+            warnings.warn(
+                f'The document "{name}" is not in English, so what is found in it cannot be '
+                "trusted. Translate it, or leave it out.",
+                ForeignTextWarning,
+                stacklevel=1,
+            )
 
 
 def svo(doc: Doc) -> list[Triple]:
@@ -106,8 +88,10 @@ def svo(doc: Doc) -> list[Triple]:
     def span(offset: int | None) -> Span | None:
         if offset is None:
             return None
-        words = phrase(tokens, tokens.at(offset))
-        return doc[tokens.doc_index[words[0]] : tokens.doc_index[words[-1]] + 1]
+        words = tokens.grammar.phrase(tokens, tokens.at(offset))
+        return doc.char_span(
+            tokens.starts[words[0]], tokens.ends[words[-1]], alignment_mode="expand"
+        )
 
     triples = []
     for row in doc.user_data.get(stored.SVO, ()):

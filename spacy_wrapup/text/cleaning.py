@@ -1,60 +1,60 @@
-"""The text that the parser sees: the user's characters, with ordinary case and spacing."""
+"""The text that the parser reads: the user's characters, with ordinary case and spacing."""
 
 import re
-from typing import NamedTuple
+from collections import ChainMap
+from collections.abc import Iterable
 
-from spacy_wrapup.lang.en.case import acronyms_in, restore_case, spellings_in
-from spacy_wrapup.text.layout import is_field, is_finished, is_title, passages
+from spacy_wrapup.lang import Notation
+from spacy_wrapup.text.hiding import Joiner, hide, rejoin
+from spacy_wrapup.text.layout import is_field, is_finished, is_title, mark_breaks
+from spacy_wrapup.text.readable import BREAK, code_points, seen_offsets, unglued
 
-_LINE_END = re.compile(r"\r(?!\r?\n)|[\v\f\x85\u2028\u2029]")
-_INVISIBLE = re.compile(r"[\x00-\x08\x0e-\x1f\x7f\ufeff]")
-_WRAPPED_AT_HYPHEN = re.compile(r"-(?<=\w-)[ \r]*\n\s*(?=\w)(?!(?:and|or|to)\b)", re.IGNORECASE)
-# The parser takes angle brackets for words: "<Norvik Corp>" loses them, "<NRVK>" gets round ones.
-_BRACKETED_NAME = re.compile(r"<(?![A-Z\d.]+>)([A-Z][^<>=]*)>")
-_BRACKETED_CODE = re.compile(r"<([A-Z][\w.]*)>")
 _CAPITALS = re.compile(r"(?<!\S)[A-Z][A-Z'’]+(?:[^\w\n]{1,3}[A-Z\d][A-Z\d'’]*){3,}(?!\w)")
+# Prose has a capital in about 40 characters. A text with far fewer has lost its case.
+_CHARACTERS_PER_STRAY_CAPITAL = 200
+_LONGEST_HEADLINE = 200
 
 
-class Cleaned(NamedTuple):
-    # The user's text with only its letter case changed.
-    restored: str
-    # Its passages, with single spaces between words. Each begins a sentence.
-    passages: list[str]
-
-    @property
-    def text(self) -> str:
-        return " ".join(self.passages)
-
-
-def blank_out(text: str) -> str:
-    """The text with spaces for what the parser must not see, and line feeds for line ends."""
-    return _BRACKETED_NAME.sub(r" \1 ", _INVISIBLE.sub(" ", _LINE_END.sub("\n", text)))
-
-
-def clean(text: str) -> Cleaned:
-    plain = blank_out(text)
-    places = passages(plain)
-    before = [" ".join(_WRAPPED_AT_HYPHEN.sub("-", plain[a:b]).split()) for a, b in places]
-    before = [passage for passage in before if passage]
-    after = _restore(before)
-    restored = text if after == before else _respell(text, plain, after)
-    return Cleaned(restored, [_BRACKETED_CODE.sub(r"(\1)", passage) for passage in after])
+def clean(text: str, notation: Notation, only: Iterable[tuple[int, int]] | None = None) -> str:
+    """The readable form of a text. Given `only`, all outside these ordered ranges is hidden."""
+    if only is not None:
+        pieces, done = [], 0
+        for start, end in only:
+            pieces += "\n" * (start - done), text[start:end]
+            done = end
+        text = "".join(pieces).ljust(len(text))
+    joiner = Joiner(text, notation)
+    readable = rejoin(mark_breaks(hide(text, joiner), notation), joiner)
+    before = passages(readable)
+    after = _restore_case(before, notation)
+    if after == before:
+        return readable
+    codes = code_points(readable).copy()
+    codes[seen_offsets(readable)] = code_points("".join(after).replace(" ", ""))
+    return codes.tobytes().decode("utf-32-le", "surrogatepass")
 
 
-def _restore(passages: list[str]) -> list[str]:
-    text = " ".join(passages)
+def passages(readable: str) -> list[str]:
+    """The stretches that no sentence runs out of, with single spaces between their words."""
+    spaced = (" ".join(passage.split()) for passage in unglued(readable).split(BREAK))
+    return [passage for passage in spaced if passage]
+
+
+def _restore_case(passages: list[str], notation: Notation) -> list[str]:
+    text, restore = " ".join(passages), notation.restore_case
     if _is_caseless(text):
-        known = acronyms_in(text)
-        return [restore_case(passage, known) for passage in passages]
-    headlines = [_is_headline(passages, n) for n in range(len(passages))]
+        known = notation.acronyms_in(text)
+        return [restore(passage, known) for passage in passages]
+    headlines = [_is_headline(passages, n, notation) for n in range(len(passages))]
     if not any(headlines) and not _CAPITALS.search(text):
         return passages
     pairs = list(zip(passages, headlines, strict=True))
-    known = spellings_in(_CAPITALS.sub(".", passage) for passage, headline in pairs if not headline)
+    prose = (_CAPITALS.sub(".", passage) for passage, headline in pairs if not headline)
+    known = notation.spellings_in(prose)
     return [
-        restore_case(passage, known | _odd_shapes(passage) if not passage.isupper() else known)
+        restore(passage, known if passage.isupper() else ChainMap(_odd_shapes(passage), known))
         if headline
-        else _CAPITALS.sub(lambda run: restore_case(run[0], known), passage)
+        else _CAPITALS.sub(lambda run: restore(run[0], known), passage)
         for passage, headline in pairs
     ]
 
@@ -68,27 +68,16 @@ def _is_caseless(text: str) -> bool:
     """Whether the text is all in one case, but for a stray word."""
     if text.isupper() or text.islower():
         return True
-    return text[:1].islower() and 200 * sum(map(str.isupper, text)) < len(text)
+    most = len(text) / _CHARACTERS_PER_STRAY_CAPITAL
+    return text[:1].islower() and sum(map(str.isupper, text)) < most
 
 
-def _is_headline(passages: list[str], n: int) -> bool:
+def _is_headline(passages: list[str], n: int, notation: Notation) -> bool:
     passage = passages[n]
     if passage.isupper():
         return " " in passage
-    if is_field(passage) and not passage.startswith(("Subject:", "Title:", "Headline:")):
+    if is_field(passage) and passage.partition(":")[0].lower() not in notation.HEADLINE_FIELDS:
         return False
     # Elsewhere, a line of capitalised words is more likely a name or an address.
     heads_prose = n == 0 or is_field(passage) or any(map(is_finished, passages[n + 1 : n + 2]))
-    return heads_prose and len(passage) < 200 and is_title(passage)
-
-
-def _respell(text: str, plain: str, passages: list[str]) -> str:
-    """The text with its visible characters replaced, in order, by those of the passages."""
-    visible = "".join(passages).replace(" ", "")
-    pieces: list[str] = []
-    done = used = 0
-    for match in re.finditer(r"\S+", plain):
-        start, end = match.span()
-        pieces += text[done:start], visible[used : used + end - start]
-        done, used = end, used + end - start
-    return "".join(pieces) + text[done:]
+    return heads_prose and len(passage) < _LONGEST_HEADLINE and is_title(passage, notation)

@@ -1,5 +1,6 @@
 """A parsed Doc as plain lists: several times quicker to walk than Token objects."""
 
+import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Mapping
@@ -12,14 +13,16 @@ import numpy as np
 from spacy.tokens import Doc
 
 from spacy_wrapup.lang import grammar
-from spacy_wrapup.model.stored import RESTORED_TEXT
+from spacy_wrapup.text.readable import spelt, stored_readable, word_heads, word_places
 
-_ATTRIBUTES: list[int | str] = [
-    *("IS_SPACE", "IDX", "LENGTH", "HEAD", "SENT_START", "ENT_IOB"),
-    *("LEMMA", "POS", "TAG", "DEP", "ENT_TYPE"),
-]
+_STRINGS: list[int | str] = ["LEMMA", "POS", "TAG", "DEP", "ENT_TYPE"]
 _ENTITY_BEGINS = 3
-_LONGEST_GAP, _NARROWEST_WRAP = 200, 55
+# More white space than this tells nothing new, and would fill the cache.
+_LONGEST_GAP = 200
+# A shorter line was ended on purpose.
+_NARROWEST_WRAP = 55
+# A hidden note or picture leaves one space. Angle brackets set a name off, as wide gaps do.
+_HIDDEN = re.compile(r" ?[^\s<>]+ ?")
 _Result = TypeVar("_Result")
 
 
@@ -37,6 +40,7 @@ class Gap(IntEnum):
 
 @lru_cache(maxsize=1024)
 def _gap(space: str) -> Gap:
+    space = _HIDDEN.sub(" ", space)
     *ended, last = (space + ".").splitlines()
     if not ended:
         return Gap.WIDE if "\t" in space else Gap(min(len(space), Gap.WIDE))
@@ -44,42 +48,36 @@ def _gap(space: str) -> Gap:
 
 
 class Tokens:
-    """The words of a Doc, without its white space tokens. Every list has an item a word."""
+    """The words of a Doc, without its white space and what cleaning hid. Lists go by word."""
 
     def __init__(self, doc: Doc) -> None:
-        array = doc.to_array(_ATTRIBUTES).reshape(-1, len(_ATTRIBUTES))
         self.grammar = grammar(doc.lang_ or "en")
         self.text: str = doc.text
-        # As long as the text, and the one to search for words in.
-        self.readable = self.text
+        # As long as the text, and the one to search for words in: see `text.readable`.
+        self.readable = stored_readable(doc) or self.text
         self.derived: dict[str, Any] = {}
-        # Control characters are no white space to spaCy, but cleaning tags them as such.
-        is_word = (array[:, 0] == 0) & (array[:, 8] != doc.vocab.strings["_SP"])
-        positions = np.flatnonzero(is_word)
-        signed = array.astype(np.int64)
-        _, starts, lengths, head_steps, _, iob = signed[positions, :6].T
-        restored = doc.user_data.get(RESTORED_TEXT, self.text)
+        places = word_places(doc, self.readable)
+        strings = doc.to_array(_STRINGS).reshape(-1, len(_STRINGS))[places.tokens]
+        # A Doc that an earlier version cleaned has only this tag to show what was hidden.
+        is_word = strings[:, _STRINGS.index("TAG")] != doc.vocab.strings["_SP"]
+        positions, starts, ends = (column[is_word] for column in places)
+        numbers = doc.to_array(["HEAD", "SENT_START", "ENT_IOB"]).astype(np.int64)
+        head_steps, sentence_starts, iob = numbers.reshape(-1, 3).T
 
         self.doc_index: list[int] = positions.tolist()
         self.starts: list[int] = starts.tolist()
-        self.ends: list[int] = (starts + lengths).tolist()
-        # With letter case restored. The user's own spelling is in `text`.
-        self.words: list[str] = [restored[a:b] for a, b in zip(self.starts, self.ends, strict=True)]
+        self.ends: list[int] = ends.tolist()
+        # As the parser read them. The user's own spelling is in `text`.
+        self.words = spelt(self.readable, self.starts, self.ends)
         self.lower = [word.lower() for word in self.words]
         lemmas, self.pos, self.tags, self.deps, self.ent_types = (
-            _strings(doc, column) for column in array[positions, 6:].T
+            _strings(doc, column) for column in strings[is_word].T
         )
         self.lemmas = [a.lower() or b for a, b in zip(lemmas, self.lower, strict=True)]
-        self.ent_begins: list[bool] = (iob == _ENTITY_BEGINS).tolist()
-
-        # A word that hangs on white space becomes its own head.
-        heads = positions + head_steps
-        word_index = np.cumsum(is_word) - 1
-        self.heads: list[int] = np.where(
-            is_word[heads], word_index[heads], word_index[positions]
-        ).tolist()
+        self.ent_begins: list[bool] = (iob[positions] == _ENTITY_BEGINS).tolist()
+        self.heads: list[int] = word_heads(positions, head_steps[positions]).tolist()
         _, firsts, sentences = np.unique(
-            np.cumsum(signed[:, 4] == 1)[positions], return_index=True, return_inverse=True
+            np.cumsum(sentence_starts == 1)[positions], return_index=True, return_inverse=True
         )
         self.sentences: list[int] = sentences.tolist()
         # Sentence n holds the words from sentence_bounds[n] up to sentence_bounds[n + 1].
