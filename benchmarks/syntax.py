@@ -11,10 +11,8 @@ import typer
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from spacy_wrapup.lang.en.clauses import clauses
-from spacy_wrapup.lang.en.modality import modality
-from spacy_wrapup.lang.en.shapes import extraction_patterns
-from spacy_wrapup.text.shadow import make_shadow, project
+from spacy_wrapup.acceleration.copies import CleanedCopy
+from spacy_wrapup.lang import grammar
 from spacy_wrapup.text.tokens import Tokens
 
 app = typer.Typer(add_completion=False)
@@ -98,13 +96,12 @@ def speed(documents: Path, model: str = "en_core_web_sm", limit: int = 100) -> N
     gc.disable()  # A collection would be charged to whichever step set it off.
     parsing, _ = timed(lambda batch: list(stock.pipe(batch)), [texts])
     steps = {}
-    steps["cleaning and tokenising again"], shadows = timed(
-        lambda text: make_shadow(text, stock.make_doc), texts
-    )
-    shadows = list(stock.pipe(filter(None, shadows), batch_size=8))
-    steps["projection"], docs = timed(project, shadows)
+    steps["cleaning and tokenising"], docs = timed(nlp.make_doc, texts)
+    steps["copying"], copies = timed(CleanedCopy, docs)
+    list(nlp.pipe((copy.doc for copy in copies), disable=["wrapup_clean", "wrapup_svo"]))
+    steps["writing back"], docs = timed(lambda copy: copy.write_back(copy.doc), copies)
     steps["word lists"], tokens = timed(Tokens, docs)
-    for function in (clauses, extraction_patterns, modality):
+    for function in (grammar().clauses, grammar().extraction_patterns, grammar().modality):
         steps[function.__name__], _ = timed(function, tokens)
     print(f"stock parse: {sum(map(len, docs)) / parsing:.0f} tokens a second")
     for step, seconds in steps.items():

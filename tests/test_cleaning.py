@@ -1,15 +1,25 @@
 import multiprocessing
+import pickle
 import textwrap
+import warnings
+from dataclasses import dataclass
+from itertools import count
 
 import pytest
 import spacy
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from spacy.tokens import Doc, DocBin, Span
+from spacy.language import Language
+from spacy.tokens import Doc, DocBin, Span, Token
+from spacy.util import ignore_error
 
+from spacy_wrapup.acceleration.copies import tokenize
+from spacy_wrapup.errors import ForeignTextWarning
 from spacy_wrapup.lang import notation
 from spacy_wrapup.model import stored
+from spacy_wrapup.model.folding import fold
 from spacy_wrapup.text import cleaning
+from spacy_wrapup.text.tokens import Tokens
 
 PROSE = (
     "Norvik Corp. said on Monday that it had bought a state-owned mill from Halvex Ltd. The mill,"
@@ -17,6 +27,7 @@ PROSE = (
     " oppose the sale, but the U.S. Treasury Department will review it."
 )
 SHOUTED = "GUNMEN KILLED TEMIR\r\nOSKAVAN IN  MEXICO.\r\n"
+NUMBERS = count()
 
 
 @pytest.fixture(scope="module")
@@ -87,7 +98,7 @@ def test_wrapped_prose_gets_the_same_analysis(nlp):
 
 
 pieces = st.sampled_from(
-    ["ANN ", "SOLD", " ", "\n", "\r\n", "-", "<", ">", "ß", "İ", ".", "(", ")"]
+    ["ANN ", "SOLD", "step", "per", "\r\n", "-\n", "[4]", "=" * 9, *" \n-<>ßİ.()²🚀\xad\u200bﬁ\xa0"]
 )
 
 
@@ -100,6 +111,11 @@ def test_text_and_offsets_never_change(nlp, text, upper):
     assert all(text[token.idx :].startswith(token.text) for token in doc)
     assert len(doc.user_data.get(stored.RESTORED_TEXT, text)) == len(text)
     assert all(triple.verb.doc is doc for triple in doc._.svo)
+    assert all(word and word == word.strip() for word in Tokens(doc).words)
+    theirs = nlp.tokenizer(text)
+    before = [token.text for token in theirs]
+    assert nlp(theirs) is theirs and [token.text for token in theirs] == before
+    assert all(entity.text for entity in theirs.ents + doc.ents)
 
 
 def test_capitals_keep_their_spelling_and_get_their_names(nlp):
@@ -161,5 +177,191 @@ def test_results_survive_other_processes(nlp, monkeypatch, method):
         pytest.skip(f"this platform cannot {method}")
     monkeypatch.setattr("spacy.language.mp", multiprocessing.get_context(method))
     texts = [SHOUTED, PROSE]
+    pairs = nlp.pipe(
+        zip(texts, "ab", strict=True), as_tuples=True, n_process=2, disable=["wrapup_svo"]
+    )
+    assert [(doc.text, context) for doc, context in pairs] == [(SHOUTED, "a"), (PROSE, "b")]
     docs = nlp.pipe(texts, n_process=2, batch_size=1)
     assert list(map(analysis, docs)) == [analysis(nlp(text)) for text in texts]
+
+
+@pytest.mark.parametrize(
+    ("text", "passages"),
+    [
+        ("It shut the pit.[12] It left[f], too.", ["It shut the pit. It left , too."]),
+        ("It shut the pit.[2][3, 5] It left [7].", ["It shut the pit. It left ."]),
+        ("It shut the pit.[citation needed] Yes.", ["It shut the pit. Yes."]),
+        ("It shut the quarry¹² and left.³", ["It shut the quarry and left."]),
+        ("Pay in [30] days for 5 cm² of benzo[a]pyrene at 10⁶ °C.", None),
+        ("We met Ann Lee¹ Tom Ray² and others.", ["We met Ann Lee", "Tom Ray and others."]),
+        ("It is by Ann Lee 👉 Tom Ray paid.", ["It is by Ann Lee", "Tom Ray paid."]),
+        ("🚀 Ann won 🎉🇫🇷\n👩🏽\u200d🔬 Tom lost ❤\ufe0f", ["Ann won", "Tom lost"]),
+        ("It sells the Zephyr™ Lamp®.", ["It sells the Zephyr Lamp ."]),
+        ("It ac-\nquired a fur-\r\n  nace.", ["It acquired a furnace."]),
+        ("IT AC-\nQUIRED A FUR-\nNACE.", ["It acquired a furnace."]),
+        ("A well-\nknown M-\n16 of Jean-\nPaul.", ["A well-known M-16 of Jean-Paul."]),
+        ("It is Norvik-\nowned, says Nor-\nvik.", ["It is Norvik-owned, says Norvik."]),
+        ("It has first-\nand second-hand cars.", ["It has first- and second-hand cars."]),
+        ("A fur\u00adnace of Nor\u00ad\nvik \u00ad burns.", ["A furnace of Norvik burns."]),
+        ("A Zephyr\u200bfurnace and a fur\u200dnace.", ["A Zephyr furnace and a furnace."]),
+        ("\u202aAnn\u202c\xa0Lee\u200e is an I\u2011beam.", ["Ann Lee is an I-beam."]),
+        ("Results\n" + "=" * 30 + "\nwe won", ["Results", "we won"]),
+    ],
+)
+def test_what_is_no_part_of_a_sentence_is_not_read(text, passages):
+    assert read(text) == (passages or [text])
+
+
+@pytest.mark.parametrize("make", ["make_doc", "tokenizer"])
+def test_a_broken_word_is_one_word_with_its_own_offsets(nlp, make):
+    text = "✅ The \ufb01rm ac-\nquired a state-\nowned fur\u00adnace\u200e 🔥"
+    doc = nlp(getattr(nlp, make)(text))
+    tokens = Tokens(doc)
+    assert tokens.words[:4] == ["The", "firm", "acquired", "a"]
+    assert text[tokens.starts[2] : tokens.ends[2]] == "ac-\nquired"
+    assert text[tokens.starts[-1] : tokens.ends[-1]] == "fur\u00adnace"
+    assert fold(tokens.readable) == fold("firm acquired a state-owned furnace")
+    assert [triple.predicate for triple in doc._.svo if triple.subject] == ["acquire"]
+
+
+@pytest.mark.parametrize("run", ["=", "_", "(", "'s", "a.", "=a", "<A", "[1", "A ", "\u00ad"])
+def test_the_tokenizer_never_meets_a_long_run(run):
+    met = []
+    tokenizer = spacy.blank("en").tokenizer
+    text = f"Ann left.\n{run * 1000}\nTom came."
+    doc = tokenize(text, cleaning.clean(text, notation()), lambda t: met.append(t) or tokenizer(t))
+    assert doc.text == text and max(map(len, met[0].split())) <= 300
+
+
+def test_only_chosen_ranges_are_parsed(nlp):
+    text = "Ann sold the mill. Tom bought a farm. Eve built a ship."
+    readable = cleaning.clean(text, notation(), only=[(0, 18), (38, 55)])
+    doc = nlp(tokenize(text, readable, nlp.tokenizer))
+    assert (doc.text, repr(doc._.svo)) == (text, "[(Ann, sell, mill), (Eve, build, ship)]")
+
+
+@pytest.mark.parametrize("disable", [[], ["wrapup_clean"], ["wrapup_svo"], ["ner", "wrapup_svo"]])
+@pytest.mark.parametrize("text", [SHOUTED, "Ann sold the mill.\n", "", "\n"])
+def test_the_caller_gets_their_own_doc(nlp, text, disable):
+    first, second = nlp.make_doc(text), nlp.make_doc(text)
+    words = [token.text for token in first]
+    assert nlp(first, disable=disable) is first
+    assert next(nlp.pipe([second], disable=disable)) is second
+    assert [token.text for token in first] == words and first.has_annotation("DEP")
+    assert analysis(first) == analysis(second) == analysis(nlp(text, disable=disable))
+
+
+def test_with_both_disabled_the_pipeline_is_spacys_own(nlp, sm):
+    doc = nlp(SHOUTED, disable=["wrapup_clean", "wrapup_svo"])
+    assert doc.to_json() == sm(SHOUTED).to_json() and not doc.user_data
+
+
+def test_the_callers_tokens_and_their_annotations_stay(nlp):
+    words = ["🚀", "NEW YORK", "SOLD", "IT", "\n", "THEN", "COLOUR", "FADED"]
+    doc = Doc(nlp.vocab, words=words)
+    doc[2].tag_, doc[6].norm_, doc[4].is_sent_start = "VBN", "hue", True
+    doc.set_ents([Span(doc, 0, 2, "LAUNCH")], default="unmodified")
+    doc.spans["edges"] = [doc[0:1], doc[3:5]]
+    held = doc.user_data["held"] = [doc[1:3]]
+    nlp(doc)
+    assert [token.text for token in doc] == words and doc.user_data["held"] is held
+    assert (doc[2].tag_, doc[6].norm_, doc[4].is_sent_start) == ("VBN", "hue", True)
+    assert (doc.ents[0].start, doc.ents[0].end, doc.ents[0].label_) == (0, 2, "LAUNCH")
+    assert [(span.start, span.end) for span in doc.spans["edges"]] == [(0, 1), (3, 5)]
+
+
+@pytest.fixture
+def adding(nlp):
+    """Adds components to the pipeline for one test."""
+    names = nlp.component_names
+
+    def add(function, **place):
+        name = function if isinstance(function, str) else f"test_{next(NUMBERS)}"
+        if name is not function:
+            Language.component(name, func=function)
+        return nlp.add_pipe(name, **place)
+
+    yield add
+    for name in set(nlp.component_names) - set(names):
+        nlp.remove_pipe(name)
+
+
+def test_each_component_runs_once_on_the_text_that_its_place_gives_it(nlp, adding):
+    seen = []
+    for place in ({"first": True}, {"before": "wrapup_svo"}, {"last": True}):
+        adding(lambda doc: seen.append(doc.text) or doc, **place)
+    for disable in ([], ["wrapup_clean"], ["wrapup_svo"]):
+        seen.clear()
+        nlp(SHOUTED, disable=disable)
+        assert seen == [SHOUTED, "Gunmen killed Temir Oskavan in Mexico.", SHOUTED]
+
+
+@dataclass
+class Finding:
+    span: Span
+
+
+def test_spans_that_the_base_stores_are_of_the_callers_doc(nlp, adding):
+    def store(doc):
+        doc[5]._.test_note = doc[2:4]
+        doc.user_data["found"] = {"names": [(doc[2:4], doc[5])], "best": Finding(doc[2:4])}
+        doc.spans["found"] = [doc[2:4]]
+        return doc
+
+    Token.set_extension("test_note", default=None, force=True)
+    adding(store, before="wrapup_svo")
+    doc = nlp(SHOUTED)
+    name, place = doc[2:5], doc[7]
+    assert (name.text, place.text) == ("TEMIR\r\nOSKAVAN", "MEXICO")
+    assert doc.user_data["found"] == {"names": [(name, place)], "best": Finding(name)}
+    assert place._.test_note == doc.spans["found"][0] == name and place._.test_note.doc is doc
+
+
+def test_the_base_may_merge_and_split_tokens(nlp, adding):
+    adding("merge_entities", before="wrapup_svo")
+    doc = nlp.make_doc(SHOUTED)
+    assert nlp(doc) is doc and doc.text == SHOUTED
+    assert (doc._.svo[0].object.text, doc[2].ent_type_) == ("TEMIR\r\nOSKAVAN", "PERSON")
+    adding("token_splitter", after="wrapup_clean", config={"min_length": 7, "split_length": 4})
+    assert [token.text for token in nlp("ANN  LEFT SILENTLY.")][-3:] == ["SILE", "NTLY", "."]
+
+
+def test_an_ignored_error_costs_one_document(nlp, adding, monkeypatch):
+    def fail(doc):
+        if "Mexico" in doc.text:
+            raise RuntimeError("no")
+        return doc.copy()
+
+    adding(fail, after="ner")
+    with pytest.raises(RuntimeError):
+        nlp(SHOUTED)
+    monkeypatch.setattr(nlp, "default_error_handler", ignore_error)
+    texts = ["ANN LEFT.\n", SHOUTED, "TOM CAME.\n"]
+    assert [doc.text for doc in nlp.pipe(texts)] == texts[::2]
+    assert analysis(nlp(SHOUTED))[0] == "[(GUNMEN, kill, OSKAVAN)]"
+
+
+@pytest.mark.parametrize("sourced", [["wrapup_svo"], ["wrapup_clean", "wrapup_svo"]])
+def test_a_sourced_component_works_for_its_new_pipeline(nlp, adding, sourced):
+    expected, other = analysis(nlp(SHOUTED)), spacy.load("en_core_web_sm")
+    adding(lambda doc: pytest.fail("the old pipeline ran"), after="ner")
+    for name in sourced:
+        other.add_pipe(name, source=nlp, first=name == "wrapup_clean" or None)
+    assert analysis(other(SHOUTED)) == expected
+
+
+def test_the_pipeline_pickles(nlp):
+    assert analysis(pickle.loads(pickle.dumps(nlp))(SHOUTED)) == analysis(nlp(SHOUTED))
+
+
+def test_a_text_in_another_language_is_named(nlp):
+    text = "Die Gemeinde hat gestern eine alte Mühle gekauft und will sie bald wieder öffnen."
+    text += " Darüber wurde lange gestritten, weil niemand genau wusste, wer dafür zahlen soll."
+    with pytest.warns(ForeignTextWarning, match="Die Gemeinde hat"):
+        nlp(text)
+    doc = nlp.make_doc(text)
+    doc.user_data[stored.DOCUMENT] = {"id": "letter-7"}
+    with pytest.warns(ForeignTextWarning, match="letter-7"):
+        nlp(doc)
+    with warnings.catch_warnings(action="error"):
+        nlp(PROSE)

@@ -7,7 +7,7 @@ contexts and error handlers stay spaCy's work.
 import sys
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from functools import cache, partial
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from spacy.language import Language
 from spacy.tokens import Doc
@@ -60,7 +60,7 @@ def _conduct(nlp: Language, name: str) -> None:
         )
     # spaCy's `before_creation` hook refuses a subclass, and no stock pipeline would name it.
     if not isinstance(nlp, Conducted):
-        nlp.__class__ = _conducted(type(nlp))
+        nlp.__class__ = _conducted(cast(type, type(nlp)))
 
 
 def use_fast_backend(nlp: Language) -> Language:
@@ -95,11 +95,11 @@ class Conducted(Language):
 
 
 @cache
-def _conducted(stock: type[Language]) -> type[Conducted]:
+def _conducted(stock: type) -> type[Conducted]:
     return type(stock.__name__, (Conducted, stock), {"stock": stock})
 
 
-def _new_conducted(stock: type[Language]) -> Conducted:
+def _new_conducted(stock: type) -> Conducted:
     return object.__new__(_conducted(stock))
 
 

@@ -82,7 +82,7 @@ class CleanedCopy:
         spaces[:-1] &= ends[:-1] < starts[1:]
         spaces[-1] = False
         copy = Doc(original.vocab, words=words, spaces=spaces.tolist())
-        if np.array_equal(*(doc.to_array(["ORTH", "SPACY"]) for doc in (original, copy))):
+        if np.array_equal(original.to_array(["ORTH", "SPACY"]), copy.to_array(["ORTH", "SPACY"])):
             return
         self.doc, self._own_places = copy, _token_places(copy)
         self._given = lend_words(original, tokens, copy)
@@ -165,7 +165,7 @@ def _retokenize(doc: Doc, found: reading.Places, offset: Callable[[int], int]) -
                 retokenizer.split(token, strings, [(token, 0)] * len(strings))
     with doc.retokenize() as retokenizer:
         for start, end in zip(starts.tolist(), ends.tolist(), strict=True):
-            if len(span := doc.char_span(start, end) or ()) > 1:
+            if (span := doc.char_span(start, end)) and len(span) > 1:
                 retokenizer.merge(span)
     return reading.Places(np.searchsorted(_token_places(doc).starts, starts), starts, ends)
 
