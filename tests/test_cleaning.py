@@ -355,9 +355,8 @@ def test_the_pipeline_pickles(nlp):
 
 
 def test_a_text_in_another_language_is_named(nlp):
-    text = "Die Gemeinde hat gestern eine alte Mühle gekauft und will sie bald wieder öffnen."
-    text += " Darüber wurde lange gestritten, weil niemand genau wusste, wer dafür zahlen soll."
-    with pytest.warns(ForeignTextWarning, match="Die Gemeinde hat"):
+    text = "Вчера город купил старую мельницу и скоро снова откроет её для гостей."
+    with pytest.warns(ForeignTextWarning, match="Вчера город"):
         nlp(text)
     doc = nlp.make_doc(text)
     doc.user_data[stored.DOCUMENT] = {"id": "letter-7"}

@@ -57,7 +57,7 @@ def write_words(doc: Doc, words: Places, before: np.ndarray | None, after: np.nd
     _write(doc, rows, changed)
 
 
-def _write(doc: Doc, rows: np.ndarray, columns: np.ndarray) -> None:
+def _write(doc: Doc, rows: Any, columns: Any) -> None:
     # spaCy works out sentences and subtrees only from both.
     columns[[_HEAD, _DEP]] = columns[_HEAD] or columns[_DEP]
     if columns.any():

@@ -18,7 +18,8 @@ _LONGEST_HEADLINE = 200
 def clean(text: str, notation: Notation, only: Iterable[tuple[int, int]] | None = None) -> str:
     """The readable form of a text. Given `only`, all outside these ordered ranges is hidden."""
     if only is not None:
-        pieces, done = [], 0
+        pieces: list[str] = []
+        done = 0
         for start, end in only:
             pieces += "\n" * (start - done), text[start:end]
             done = end
