@@ -189,9 +189,20 @@ def test_a_formula_is_its_saved_result_and_is_refused_without_one(book, read, fo
             read((cell, f'<c r="B4">{formula}{result}</c>'))
 
 
+def test_a_last_row_of_nothing_but_formulas_is_not_lost(book, read):
+    book.active.append(["=A4", "=B4"])
+    with pytest.raises(WrapupError, match="row 5, column document: the formula has no saved"):
+        read()
+
+
 def test_formulas_that_nothing_reads_need_no_result(book, read):
     book.active["F1"], book.active["F2"] = "remark", "=D2*2"
     book.create_sheet("Notes")["A1"] = "=1+1"
+    assert read() == EXPECTED
+
+
+def test_a_sum_beside_a_record_does_not_make_it_a_total(book, read):
+    book.active["F1"], book.active["F2"], book.active["F3"] = "all", "=SUM(D2:D3)", "=SUM(T[price])"
     assert read() == EXPECTED
 
 

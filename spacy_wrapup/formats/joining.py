@@ -58,7 +58,7 @@ class Texts:
         # A cited folder must be the text's own, so that 2024/7 is not taken for 7.
         cited = "/" + loose(id.replace("\\", "/").rpartition("/")[0])
         if cited != "/":
-            top = "" if id.lower().endswith(TEXT_SUFFIXES) else PurePath(str(self.source)).name
+            top = "" if id.lower().endswith(TEXT_SUFFIXES) else PurePath(str(self.source)).stem
             folders = {other: loose(other.rpartition("/")[0] or top) for other in ids}
             ids = [other for other, f in folders.items() if not f or cited.endswith("/" + f)]
         if len(ids) > 1:

@@ -95,18 +95,18 @@ def _rows(document: Document, schema: Schema) -> Iterator[tuple[str, list[Any]]]
         yield from _record_rows([document.id, record.id], record, schema)
 
 
-def _record_rows(key: list[str], record: Record, schema: Schema) -> Iterator[tuple[str, list[Any]]]:
-    yield "_records", [*key, record.type]
+def _record_rows(ids: list[str], record: Record, schema: Schema) -> Iterator[tuple[str, list[Any]]]:
+    yield "_records", [*ids, record.type]
     slots = schema.records[record.type].slots
     single = (slot for slot in slots.values() if not slot.many)
-    yield record.type, list(record_fields(key[0], record, single).values())
+    yield record.type, list(record_fields(ids[0], record, single).values())
     for name, index, v in record.items():
         if slots[name].many:
             fields = (getattr(v, field) for _, _, field in slot_columns([slots[name]]))
-            yield slots[name].label, [*key, index, *fields]
+            yield slots[name].label, [*ids, index, *fields]
         words = [v.value, v.normal, _json(v.alternatives or None), v.start, v.end, v.confidence]
         marks = [getattr(v, mark) for mark in RECORD_MARKS]
-        yield "_values", [*key, name, index, *words, *marks, _json(v.to_dict().get("evidence"))]
+        yield "_values", [*ids, name, index, *words, *marks, _json(v.to_dict().get("evidence"))]
 
 
 def _json(data: Any) -> str | None:

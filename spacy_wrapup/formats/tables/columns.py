@@ -80,7 +80,7 @@ def read_tables(
     paths: list[Path], schema: Schema | None, options: Options, *, drafting: bool = False
 ) -> list[Table]:
     """The sheets that hold documents or records. With no schema, and not `drafting`, only texts."""
-    headers = _Headers(schema, options, holds_keys=drafting or schema is not None)
+    headers = _Headers(schema, options, holds_gold=drafting or schema is not None)
     found = [sheet for path in paths for sheet in headers.sheets_of(path)]
     tables = [headers.table(sheet) for sheet in found if any(map(_headings, sheet.rows))]
     usable = [table for table in tables if table.ours.keys() & _OPTION.keys()]
@@ -118,12 +118,12 @@ def holds_only_texts(table: Table, alone: bool) -> bool:
 
 
 class _Headers:
-    def __init__(self, schema: Schema | None, options: Options, holds_keys: bool) -> None:
+    def __init__(self, schema: Schema | None, options: Options, holds_gold: bool) -> None:
         self.options = options
-        self.holds_keys = holds_keys
+        self.holds_gold = holds_gold
         self.types = list(schema.records) if schema else []
         self.slot_names = {loose(slot.name) for slot in schema.slots()} if schema else set()
-        if holds_keys and not schema:
+        if holds_gold and not schema:
             # Among keys that have no schema yet, this is more likely a slot than the text's date.
             self.slot_names.add("date")
         self.ignored = {loose(name) for name in options.ignore_columns}
@@ -197,7 +197,7 @@ class _Headers:
             take(ours, {ours})
         for ours, name in self.chosen.items():
             take(ours, {loose(name)})
-        if not self.holds_keys:
+        if not self.holds_gold:
             take(sheets.DOCUMENT, {"id"})
         for ours, usual in _USUAL_NAMES.items():
             take(ours, set(usual) - self.slot_names)

@@ -98,12 +98,12 @@ def _header(types: list[RecordType], documents: list[Document] | None) -> list[s
 
 def _rows(documents: Iterable[Document], header: list[str], schema: Schema) -> Iterator[list[Cell]]:
     # Types may spell the name of a slot that they share differently.
-    keys = [loose(name) for name in header]
+    names = [loose(name) for name in header]
     for document in documents:
         # On every row, so that any of them can be deleted.
         shared = _document_cells(document)
         for cells in [_record_cells(record, schema) for record in document.records or ()] or [{}]:
-            yield _row({loose(name): cell for name, cell in (shared | cells).items()}, keys)
+            yield _row({loose(name): cell for name, cell in (shared | cells).items()}, names)
 
 
 def _row(cells: Cells, header: list[str]) -> list[Cell]:

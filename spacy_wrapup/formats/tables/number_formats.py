@@ -23,7 +23,7 @@ def shown(value: object, style: str) -> str:
         day = value.isoformat()[:10]
         if "y" in codes:
             return day if "d" in codes else day[:7] if "m" in codes else day[:4]
-        if "h" in codes or not codes or codes == "general":
+        if not re.fullmatch(r"[dm ,./-]+", codes):
             return day
         # With no year on show, the stored one is only that in which the cell was typed.
         parts = re.findall("d{1,4}|m{1,4}", codes)

@@ -50,11 +50,8 @@ def table_lines(
     # Drafts whose documents were deleted from the list have no text left to ask for.
     textless = []
     for id, gathered in reader.documents.items():
-        if (
-            texts
-            and id not in texts.documents
-            and not (gathered.data["text"] or any(gathered.answers))
-        ):
+        is_bare_draft = not (gathered.data["text"] or any(gathered.answers))
+        if texts and is_bare_draft and id not in texts.documents:
             textless.append(id)
         else:
             yield reader.document(gathered)
@@ -120,9 +117,8 @@ class _Reader:
         if not id:
             problem = "the row names no document. Fill that in, or remove the row"
             raise WrapupError(f"{table.where(row)}: {problem}.")
-        if len(id) > _LONGEST_ID and not (
-            sheets.TEXT in table.ours or table.is_output or self.texts
-        ):
+        has_texts = sheets.TEXT in table.ours or table.is_output or self.texts
+        if len(id) > _LONGEST_ID and not has_texts:
             name = table.header[table.ours[sheets.DOCUMENT]]
             problem = f"the column {name!r} was taken for ids, but seems to hold texts"
             raise WrapupError(f"{table.where(row)}: {problem}. Name it with --text-column.")

@@ -29,6 +29,7 @@ CONTINUED = "_continued"
 # Only our output has these.
 OUTPUT_COLUMNS = (CERTAINTY, CONFIDENCE, ABOUT, DETAILS)
 
+_LONGEST_SHEET_NAME = 31
 _ESCAPE = re.compile(r"_x(00[01][0-9A-F]|005F|FFF[EF])_")
 
 
@@ -58,7 +59,8 @@ def normal_column(slot: Slot) -> str | None:
 
 def sheet_name(record_type: str) -> str:
     """The nearest name that Excel allows."""
-    return re.sub(r"[\[\]:*?/\\'\x00-\x1f]", " ", record_type)[:31].strip() or "records"
+    name = re.sub(r"[\[\]:*?/\\'\x00-\x1f]", " ", record_type)
+    return name[:_LONGEST_SHEET_NAME].strip() or "records"
 
 
 def escape_across(words: str, seam: int) -> re.Match[str] | None:

@@ -1,33 +1,27 @@
-"""What calamine does not tell of a sheet: number formats, formulas and hidden rows."""
+"""What calamine does not tell of a sheet's cells: number formats, formulas and hidden rows."""
 
 import re
-from collections import defaultdict
-from dataclasses import dataclass, field
+from collections.abc import Sequence
 from xml.etree.ElementTree import Element, fromstring, iterparse
 from zipfile import ZipFile
 
 from openpyxl.styles.numbers import BUILTIN_FORMATS
 from openpyxl.utils import coordinate_to_tuple, get_column_letter
 
+from spacy_wrapup.formats.tables.number_formats import shown
+from spacy_wrapup.formats.tables.sheets import Row
+
 _TRUE = ("1", "true")
-# A total of a range, whose column it captures, or of a named column of a table.
-_TOTAL = re.compile(r"(?:SUM|SUBTOTAL|COUNTA?|AVERAGE)\((?:\d+,)?(?:\$?([A-Z]+)\$?\d+:|\w*\[\w)")
+# A total of a range, whose column it captures; or what Excel puts in a table's row of totals.
+_TOTAL = re.compile(
+    r"(?:SUM|SUBTOTAL|COUNTA?|AVERAGE)\((?:\d+,)?\$?([A-Z]+)\$?\d+:|SUBTOTAL\(1\d\d,\w*\[[^[]"
+)
 _UNCOMPUTED = "the formula has no saved result. Open the file in a spreadsheet program, and save it"
 _HIDDEN = "the row is hidden. Unhide it if it counts, or delete it"
 
 
-@dataclass
-class Markup:
-    """Rows and columns count from 0."""
-
-    height: int = 0
-    width: int = 0
-    formats: dict[tuple[int, int], str] = field(default_factory=dict)
-    faults: dict[int, dict[int, str]] = field(default_factory=lambda: defaultdict(dict))
-    totals: set[int] = field(default_factory=set)
-
-
-def read_markup(archive: ZipFile, sheet: str) -> Markup:
+def shown_rows(archive: ZipFile, sheet: str, values: Sequence[Sequence[object]]) -> list[Row]:
+    """The sheet's rows that hold anything, given their stored values."""
     parts = {name.lower().replace("\\", "/"): name for name in archive.namelist()}
 
     def find(part: str, route: str) -> list[Element]:
@@ -42,43 +36,44 @@ def read_markup(archive: ZipFile, sheet: str) -> Markup:
     codes = {str(id): code for id, code in BUILTIN_FORMATS.items() if id}
     for code in find("xl/styles.xml", "numFmts/numFmt"):
         codes[code.attrib["numFmtId"]] = code.get("formatCode", "")
-    styles = [codes.get(e.get("numFmtId", "")) for e in find("xl/styles.xml", "cellXfs/xf")]
+    ids = (style.get("numFmtId", "") for style in find("xl/styles.xml", "cellXfs/xf"))
+    styles = {str(index): codes.get(id, "") for index, id in enumerate(ids)}
     # Programs that do not compute formulas may store 0, and ask for a calculation on opening.
     is_stale = any(e.get("fullCalcOnLoad") in _TRUE for e in find("xl/workbook.xml", "calcPr"))
 
-    markup, hidden, y = Markup(), [], -1
+    rows, hidden, number = [], [], 0
     for _, element in iterparse(archive.open(parts[part])):
         tag = element.tag.rpartition("}")[2]
         if tag == "row":
-            y = int(element.get("r", y + 2)) - 1
-            _note_cells(markup, element, y, styles, is_stale)
-            # A filter or a collapsed group changes the view, and not what the table says.
-            is_hidden = element.get("hidden") in _TRUE and element.get("outlineLevel", "0") == "0"
-            if is_hidden and any(map(len, element)):
-                hidden.append(y)
+            number = int(element.get("r", number + 1))
+            stored = values[number - 1] if number <= len(values) else []
+            row = _row(element, number, stored, styles, is_stale)
+            if any(row.cells) or row.faults:
+                rows.append(row)
+                # A filter or a collapsed group changes the view, and not what the table says.
+                if element.get("hidden") in _TRUE and element.get("outlineLevel", "0") == "0":
+                    hidden.append(row)
             element.clear()
         elif tag in ("autoFilter", "tablePart"):
             hidden.clear()
-    for y in hidden:
-        markup.faults[y] = dict.fromkeys(range(markup.width), _HIDDEN)
-    return markup
+    for row in hidden:
+        row.faults = dict.fromkeys(range(len(row.cells)), _HIDDEN)
+    return rows
 
 
-def _note_cells(
-    markup: Markup, row: Element, y: int, styles: list[str | None], is_stale: bool
-) -> None:
-    space, x = row.tag.removesuffix("row"), -1
-    for cell in row.iterfind(f"{space}c"):
+def _row(
+    element: Element, number: int, stored: Sequence[object], styles: dict[str, str], is_stale: bool
+) -> Row:
+    row, space, x = Row(number, [""] * len(stored)), element.tag.removesuffix("row"), -1
+    for cell in element.iterfind(f"{space}c"):
         x = coordinate_to_tuple(cell.attrib["r"])[1] - 1 if "r" in cell.attrib else x + 1
-        if not len(cell):
-            continue
-        markup.height, markup.width = max(markup.height, y + 1), max(markup.width, x + 1)
-        if (style := int(cell.get("s", 0))) < len(styles) and (code := styles[style]):
-            markup.formats[y, x] = code
+        if x < len(stored):
+            row.cells[x] = shown(stored[x], styles.get(cell.get("s", "0"), ""))
         if (formula := cell.findtext(f"{space}f")) is not None:
             result = cell.findtext(f"{space}v")
             is_empty_string = result == "" and cell.get("t") == "str"
             if not (result or is_empty_string) or (is_stale and result == "0"):
-                markup.faults[y][x] = _UNCOMPUTED
+                row.faults[x] = _UNCOMPUTED
             if (total := _TOTAL.match(formula)) and total[1] in (None, get_column_letter(x + 1)):
-                markup.totals.add(y)
+                row.adds_up = True
+    return row
