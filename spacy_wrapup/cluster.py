@@ -5,6 +5,7 @@ import uuid
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager, suppress
+from functools import partial
 from typing import Any
 
 from distributed import Client, Future, KilledWorker, Worker, WorkerPlugin, get_worker
@@ -15,21 +16,11 @@ from spacy_wrapup.errors import WrapupError
 Job = Callable[[Any], Any]
 
 
-class Cluster:
-    def __init__(self, client: Client, job_name: str) -> None:
-        self._client = client
-        self._job_name = job_name
-
-    def submit(self, batch: Any) -> Future:
-        return self._client.submit(_run, self._job_name, _Opaque(batch), pure=False)
-
-    def size(self) -> int:
-        """How many workers there are now. With none, batches wait for the first to join."""
-        return max(len(self._client.nthreads()), 1)
-
-
 @contextmanager
-def cluster_running(make_job: Callable[[], Job], scheduler: str) -> Iterator[Cluster]:
+def cluster_running(
+    make_job: Callable[[], Job], scheduler: str
+) -> Iterator[tuple[Callable[[Any], Future], Callable[[], int]]]:
+    """Give a function that submits a batch, and one that counts the workers there are now."""
     try:
         client = Client(scheduler, set_as_default=False)
     except (OSError, ValueError) as error:
@@ -38,10 +29,16 @@ def cluster_running(make_job: Callable[[], Job], scheduler: str) -> Iterator[Clu
             "Give the address that `dask scheduler` prints, such as tcp://127.0.0.1:8786."
         ) from None
     name = f"wrapup-{uuid.uuid4()}"
+
+    def submit(batch: Any) -> Future:
+        # Not as an argument, which Dask would search for tasks and keys.
+        return client.submit(partial(_run, name, batch), pure=False)
+
     with client:
         try:
             _register(client, _Resident(make_job), name)
-            yield Cluster(client, name)
+            # With no workers, batches wait for the first to join.
+            yield submit, lambda: max(len(client.nthreads()), 1)
         except KilledWorker:
             raise WrapupError(
                 f"{scheduler}: one batch brought down several workers, perhaps for lack of memory. "
@@ -64,13 +61,6 @@ def _register(client: Client, plugin: WorkerPlugin, name: str) -> None:
         ) from error
 
 
-class _Opaque:
-    """Keeps Dask from searching a batch for tasks and keys."""
-
-    def __init__(self, content: Any) -> None:
-        self.content = content
-
-
 class _Resident(WorkerPlugin):
     def __init__(self, make_job: Callable[[], Job]) -> None:
         self.make_job = make_job
@@ -80,9 +70,9 @@ class _Resident(WorkerPlugin):
         self.lock = threading.Lock()
 
 
-def _run(job_name: str, batch: _Opaque) -> Any:
+def _run(job_name: str, batch: Any) -> Any:
     resident = get_worker().plugins[job_name]
     assert isinstance(resident, _Resident)
     # A worker may have several threads, and a memory zone serves one at a time.
     with resident.lock:
-        return resident.job(batch.content)
+        return resident.job(batch)

@@ -40,8 +40,8 @@ def map_in_order(
             raise WrapupError("A scheduler needs Dask. Install spacy-wrapup with its `dask` extra.")
         from spacy_wrapup.cluster import cluster_running
 
-        with cluster_running(partial(_on_one_core, _Portable(job)), scheduler) as cluster:
-            yield from _in_order(cluster.submit, batches, lambda: _AHEAD * cluster.size())
+        with cluster_running(partial(_on_one_core, _Portable(job)), scheduler) as (submit, size):
+            yield from _in_order(submit, batches, size)
     elif n_process == 1:
         yield from map(_on_one_core(job), batches)
     else:
@@ -94,12 +94,12 @@ def _on_one_core(job: Callable[[Batch], Result]) -> Callable[[Batch], Result]:
 
 
 def _in_order(
-    submit: Callable[[Batch], Any], batches: Iterable[Batch], room: Callable[[], int]
+    submit: Callable[[Batch], Any], batches: Iterable[Batch], workers: Callable[[], int]
 ) -> Iterator[Any]:
     pending: deque[Any] = deque()
     for batch in batches:
         pending.append(submit(batch))
-        while len(pending) > room():
+        while len(pending) > _AHEAD * workers():
             yield pending.popleft().result()
     while pending:
         yield pending.popleft().result()
@@ -110,9 +110,7 @@ def _in_processes(
 ) -> Iterator[Result]:
     pool = ProcessPoolExecutor(count, initializer=_start_worker, initargs=(_Portable(job),))
     try:
-        yield from _in_order(
-            lambda batch: pool.submit(_run_in_worker, batch), batches, lambda: _AHEAD * count
-        )
+        yield from _in_order(lambda b: pool.submit(_run_in_worker, b), batches, lambda: count)
     except BrokenExecutor:
         raise WrapupError(
             "A worker process died, perhaps for lack of memory. Run again with fewer processes."

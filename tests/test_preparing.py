@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 import yaml
+from weasel.cli.run import project_run
 
 from spacy_wrapup.cli import main
 from spacy_wrapup.formats.reading import read_documents
@@ -60,6 +61,21 @@ def test_the_drafted_project_reads_the_keys_as_init_did(wrapup, analyst, monkeyp
     result = wrapup(*shlex.split(line)[3:])
     assert (result.code, result.err) == (0, "")
     assert "10 documents, 20 records" in result.out
+
+
+def test_the_drafted_project_runs_twice_and_spares_corrections(wrapup, analyst, monkeypatch):
+    def run(words, **_):
+        result = wrapup(*words[3:])
+        if result.code:
+            raise RuntimeError(result.err)
+
+    monkeypatch.setattr("weasel.cli.run.run_command", run)
+    wrapup("init", "keys", *analyst)
+    for _ in range(2):
+        project_run(Path.cwd(), "all")
+    Path("records.xlsx").write_text("corrections")
+    with pytest.raises(RuntimeError, match=r"records\.xlsx exists"):
+        project_run(Path.cwd(), "all")
 
 
 def test_init_keeps_an_existing_schema(wrapup, analyst):

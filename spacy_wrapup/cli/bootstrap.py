@@ -1,22 +1,12 @@
 """`wrapup bootstrap`"""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from spacy_wrapup.cli.options import (
-    Base,
-    Cache,
-    Code,
-    Overwrite,
-    ReadingChoices,
-    cache_for,
-    foreign_ids,
-    notify,
-    notify_foreign,
-    text_options,
-)
+from spacy_wrapup.cli import options
+from spacy_wrapup.cli.notices import foreign_ids, notify, notify_foreign
 from spacy_wrapup.errors import WrapupError
 
 if TYPE_CHECKING:
@@ -25,7 +15,7 @@ if TYPE_CHECKING:
 _SHOWN = 10
 
 
-@text_options
+@options.for_texts
 def bootstrap(
     corpus: Annotated[list[Path], typer.Option(help="Unlabelled documents. Can be repeated.")],
     output: Annotated[Path, typer.Option(help="The folder for the pipeline.")],
@@ -44,18 +34,18 @@ def bootstrap(
     config: Annotated[
         str, typer.Option(help="default, semantic, documents or a file.")
     ] = "default",
-    base: Base = "en_core_web_md",
-    code: Code = None,
-    cache: Cache = None,
+    base: options.Base = "en_core_web_md",
+    code: options.Code = None,
+    cache: options.Cache = None,
     n_process: Annotated[int, typer.Option(min=1, help="Processes that parse.")] = 1,
     scheduler: Annotated[str | None, typer.Option(help="Parse on this Dask cluster.")] = None,
-    overwrite: Overwrite = False,
-    *,
-    reading: ReadingChoices,
+    overwrite: options.Overwrite = False,
+    **reading: Any,
 ) -> None:
     """Learn extraction patterns from a few seeds and unlabelled text."""
     from spacy_wrapup.components.loading import load_pipeline
     from spacy_wrapup.components.saving import check_replaceable, saving
+    from spacy_wrapup.formats.reading import read_documents
     from spacy_wrapup.formats.schema import read_schema
     from spacy_wrapup.patterns.classes import read_classes
     from spacy_wrapup.patterns.pattern_file import read_entries
@@ -70,7 +60,7 @@ def bootstrap(
     given = read_entries(seeds) if seeds else []
     known = read_classes(classes) if classes else read_classes()
     definition = read_schema(schema) if schema else None
-    documents = [document for path in corpus for document in reading.documents(path)]
+    documents = [document for path in corpus for document in read_documents(path, **reading)]
     notify_foreign(foreign_ids(documents), "They give no useful patterns: take them out.")
     texts = [document.text for document in documents]
     if not any(map(str.strip, texts)):
@@ -79,7 +69,7 @@ def bootstrap(
     settings = {"share": share, "iterations": iterations}
     learner = load_learner(config, **{name: v for name, v in settings.items() if v is not None})
     edits = earlier_edits(nlp, output)
-    cache = cache_for(output, cache)
+    cache = options.cache_for(output, cache)
     learned = Bootstrapper(nlp, known, cache, n_process, scheduler, notify).run(
         learner, texts, given, examples=examples, edits=edits, schema=definition
     )

@@ -1,36 +1,38 @@
 """`wrapup check`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from spacy_wrapup.cli.options import ReadingChoices, foreign_ids, reading_options
+from spacy_wrapup.cli import options
+from spacy_wrapup.cli.notices import foreign_ids
 from spacy_wrapup.model.names import some
 
 if TYPE_CHECKING:
-    from spacy_wrapup.formats.checking import Coverage
+    from spacy_wrapup.formats.preparing.checking import Coverage
 
 _SHOWN = 20
 
 
-@reading_options
+@options.for_keys
 def check(
     schema: Annotated[Path, typer.Option(help="The schema, in YAML.")],
     train: Annotated[list[Path], typer.Option(help="The answer keys. Can be repeated.")],
-    reading: ReadingChoices,
     dev: Annotated[Path | None, typer.Option(help="Keys that are kept apart for tuning.")] = None,
     test: Annotated[Path | None, typer.Option(help="Keys that are kept apart for scoring.")] = None,
     show_all: Annotated[
         bool, typer.Option("--all", help=f"List every finding, not just {_SHOWN} of each kind.")
     ] = False,
+    **reading: Any,
 ) -> None:
     """Find what would hold training back: missing values, rare slots and duplicate texts."""
-    from spacy_wrapup.formats.checking import Coverage, duplicates
+    from spacy_wrapup.formats.preparing.checking import Coverage, duplicates
+    from spacy_wrapup.formats.reading import read_keys
     from spacy_wrapup.formats.schema import read_schema
 
     definition = read_schema(schema)
-    read = reading.keys([train, dev, test], definition)
+    read = read_keys([train, dev, test], definition, **reading)
     splits = {name: d for name, d in zip(("train", "dev", "test"), read, strict=True) if d}
     most = None if show_all else _SHOWN
     for name, documents in splits.items():

@@ -1,28 +1,29 @@
 """`wrapup convert`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
-from spacy_wrapup.cli.options import Output, Overwrite, ReadingChoices, notify, reading_options
+from spacy_wrapup.cli import options
+from spacy_wrapup.cli.notices import notify
 from spacy_wrapup.errors import WrapupError
 
 
-@reading_options
+@options.for_keys
 def convert(
     inputs: Annotated[
         list[Path], typer.Argument(help="Files or folders, or - for standard input.")
     ],
-    reading: ReadingChoices,
-    output: Output = Path("-"),
+    output: options.Output = Path("-"),
     schema: Annotated[
         Path | None, typer.Option(help="Checks the records. Keys in tables need it.")
     ] = None,
     texts_to: Annotated[
         Path | None, typer.Option(help="Put the texts in this new folder, not in the output.")
     ] = None,
-    overwrite: Overwrite = False,
+    overwrite: options.Overwrite = False,
+    **reading: Any,
 ) -> None:
     """Move documents and their records to another format, or merge several files."""
     from spacy_wrapup.formats.documents.texts import moving_texts
@@ -33,10 +34,10 @@ def convert(
 
     definition = read_schema(schema) if schema else None
     for path in filter(table_files, () if schema else inputs):
-        if reading.options.get("texts"):
+        if reading.get("texts"):
             raise WrapupError(f"{path}: keys in a table need --schema. `wrapup init` drafts one.")
         notify(f"{path}: with no --schema, only the texts of a table are read, not its records.")
-    documents = Reader(definition, Options(**reading.options)).read_merged(inputs)
+    documents = Reader(definition, Options(**reading)).read_merged(inputs)
     if texts_to is None:
         write_documents(output, documents, definition, overwrite=overwrite)
         return

@@ -5,30 +5,21 @@ from collections.abc import Iterable
 from dataclasses import asdict
 from itertools import islice
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
-from spacy_wrapup.cli.options import (
-    Code,
-    Model,
-    ReadingChoices,
-    Threshold,
-    foreign_ids,
-    notify_foreign,
-    text_options,
-)
-from spacy_wrapup.cli.shell import command_line
+from spacy_wrapup.cli import options
+from spacy_wrapup.cli.notices import command_line, foreign_ids, notify_foreign
 from spacy_wrapup.errors import WrapupError
 from spacy_wrapup.model.names import choices
 from spacy_wrapup.model.records import Document
 
 
-@text_options
+@options.for_texts
 def explain(
-    model: Model,
+    model: options.Model,
     texts: Annotated[Path, typer.Argument(help="A file, a folder, or - for standard input.")],
-    reading: ReadingChoices,
     id: Annotated[
         str | None, typer.Option("--id", help="The document, where there are several.")
     ] = None,
@@ -40,15 +31,17 @@ def explain(
     most: Annotated[
         int, typer.Option(min=0, help="How many candidates to show of those passed over.")
     ] = 3,
-    threshold: Threshold = None,
-    code: Code = None,
+    threshold: options.Threshold = None,
+    code: options.Code = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON instead of text.")] = False,
+    **reading: Any,
 ) -> None:
     """Say why a value or a link is reported, or why it is not."""
     from spacy_wrapup.components.loading import load_pipeline
+    from spacy_wrapup.formats.reading import read_documents
     from spacy_wrapup.report import inquiry
 
-    document = _chosen(reading.documents(texts), id, texts)
+    document = _chosen(read_documents(texts, **reading), id, texts)
     notify_foreign(foreign_ids([document]), "Its records are likely to be missing or wrong.")
     nlp = load_pipeline(model, code=code or ())
     answer = inquiry.explain(nlp, document, value=value, slot=slot, threshold=threshold, most=most)

@@ -1,34 +1,24 @@
 """`wrapup extract`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
-from spacy_wrapup.cli.options import (
-    Code,
-    Model,
-    Output,
-    Overwrite,
-    ReadingChoices,
-    Threshold,
-    notify,
-    notify_foreign,
-    text_options,
-)
+from spacy_wrapup.cli import options
+from spacy_wrapup.cli.notices import notify, notify_foreign
 from spacy_wrapup.errors import WrapupError
 
 
-@text_options
+@options.for_texts
 def extract(
-    model: Model,
+    model: options.Model,
     documents: Annotated[
         list[str],
         typer.Argument(help="Files, folders, URLs of JSON Lines shards, or - for standard input."),
     ],
-    reading: ReadingChoices,
-    output: Output = Path("-"),
-    threshold: Threshold = None,
+    output: options.Output = Path("-"),
+    threshold: options.Threshold = None,
     first_pass: Annotated[
         bool, typer.Option(help="Do not parse texts that look sure to give no records.")
     ] = True,
@@ -38,11 +28,12 @@ def extract(
     scheduler: Annotated[
         str | None, typer.Option(help="Run on the Dask cluster with this scheduler's address.")
     ] = None,
-    code: Code = None,
+    code: options.Code = None,
     restart: Annotated[
         bool, typer.Option("--restart", help="Begin again instead of resuming an unfinished run.")
     ] = False,
-    overwrite: Overwrite = False,
+    overwrite: options.Overwrite = False,
+    **reading: Any,
 ) -> None:
     """Write the records of each document. A stopped run resumes with the same command."""
     from spacy_wrapup.running.run import Run
@@ -52,7 +43,7 @@ def extract(
         sources=documents,
         output=output,
         notify=notify,
-        reading=reading.options,
+        reading=reading,
         code=code or (),
         threshold=threshold,
         first_pass=first_pass,

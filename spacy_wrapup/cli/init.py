@@ -1,21 +1,21 @@
 """`wrapup init`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
-from spacy_wrapup.cli.options import Overwrite, ReadingChoices, reading_options
+from spacy_wrapup.cli import options
 
 
-@reading_options
+@options.for_keys
 def init(
     keys: Annotated[Path, typer.Argument(help="The records that you have written down.")],
-    reading: ReadingChoices,
     output: Annotated[
         Path, typer.Option("--output", "-o", help="The folder for schema.yml and project.yml.")
     ] = Path(),
-    overwrite: Overwrite = False,
+    overwrite: options.Overwrite = False,
+    **reading: Any,
 ) -> None:
     """Draft a schema from your keys, and a project.yml that checks, trains and extracts."""
     from spacy_wrapup.cli.project import draft_from_keys, project_yaml, schema_yaml
@@ -24,10 +24,9 @@ def init(
     schema_path, project_path = output / "schema.yml", output / "project.yml"
     for path in (schema_path, project_path):
         check_new(path, overwrite)
-    schema, documents = draft_from_keys(keys, **reading.options)
+    schema, documents = draft_from_keys(keys, **reading)
     draft = schema_yaml(schema, documents)
-    texts = reading.options.get("texts", keys)
-    project = project_yaml(output, keys, texts, reading.arguments)
+    project = project_yaml(output, keys, reading)
     with replacing(schema_path) as new_schema, replacing(project_path) as new_project:
         new_schema.write_text(draft, encoding="utf-8")
         new_project.write_text(project, encoding="utf-8")

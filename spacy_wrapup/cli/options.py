@@ -1,23 +1,19 @@
 """The options that commands share, above all those for reading documents.
 
-@reading_options
-def train(schema: Path, train: Path, reading: ReadingChoices) -> None:
-    [documents] = reading.keys([train], read_schema(schema))
+@options.for_keys
+def train(schema: Path, train: Path, **reading: Any) -> None:
+    [documents] = read_keys([train], read_schema(schema), **reading)
 """
 
 import functools
 import inspect
-import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Any, Literal, NamedTuple
 
 import typer
 
-from spacy_wrapup import lang
-from spacy_wrapup.model.names import some
-from spacy_wrapup.model.records import Document
-from spacy_wrapup.model.schema import Schema
+from spacy_wrapup.cli.notices import notify
 
 Output = Annotated[
     Path,
@@ -73,77 +69,42 @@ _FOR_ALL = {
 }
 
 
-def notify(message: str) -> None:
-    print(f"wrapup: {message}", file=sys.stderr)
+def arguments(reading: dict[str, Any], *, with_keys: bool) -> list[Any]:
+    """The flags, each before its value, that give these options for reading."""
+    return [
+        word
+        for name, option in (_FOR_KEYS | _FOR_ALL if with_keys else _FOR_ALL).items()
+        if (given := reading.get(name, option.default)) != option.default
+        for item in (given if isinstance(given, list) else [given])
+        for word in (option.flag, item)
+    ]
 
 
-def foreign_ids(documents: Iterable[Document]) -> list[str]:
-    return [document.id for document in documents if lang.notation().is_foreign(document.text)]
+def for_own_output(reading: dict[str, Any]) -> dict[str, Any]:
+    """The options describe the user's keys: our output names its columns in the usual way."""
+    return {name: reading[name] for name in ("encoding", "notify") if name in reading}
 
 
-def notify_foreign(ids: Sequence[str], advice: str) -> None:
-    if ids:
-        notify(f"documents that are not in English: {len(ids):,} ({some(ids)}). {advice}")
-
-
-class ReadingChoices:
-    """The user's choices, with the two ways of reading that take them."""
-
-    def __init__(self, **given: Any) -> None:
-        self.options = {name: value for name, value in given.items() if value is not None}
-        self.options["notify"] = notify
-
-    @property
-    def arguments(self) -> list[tuple[str, Any]]:
-        """Each flag that the user gave, with its value."""
-        return [
-            (option.flag, item)
-            for name, option in (_FOR_KEYS | _FOR_ALL).items()
-            if (given := self.options.get(name, option.default)) != option.default
-            for item in (given if isinstance(given, list) else [given])
-        ]
-
-    def documents(self, path: Path, schema: Schema | None = None) -> Iterator[Document]:
-        """Every document, streamed. Pass no schema where only the texts are wanted."""
-        from spacy_wrapup.formats.reading import read_documents
-
-        return read_documents(path, schema, **self.options)
-
-    def keys(
-        self,
-        splits: Sequence[Path | Sequence[Path] | None],
-        schema: Schema,
-        *,
-        need_text: bool = True,
-    ) -> list[list[Document]]:
-        """The gold documents of each split; the others are counted on standard error."""
-        from spacy_wrapup.formats.reading import read_keys
-
-        return read_keys(splits, schema, need_text=need_text, **self.options)
-
-
-def reading_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Give a command that reads keys all the options, in place of its parameter `reading`."""
+def for_keys(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command that reads keys all the options, in place of its `**reading`."""
     return _with_options(command, _FOR_KEYS | _FOR_ALL)
 
 
-def text_options(command: Callable[..., None]) -> Callable[..., None]:
+def for_texts(command: Callable[..., None]) -> Callable[..., None]:
     """The same for a command that reads only texts."""
     return _with_options(command, _FOR_ALL)
 
 
 def _with_options(command: Callable[..., None], options: dict[str, _Option]) -> Callable[..., None]:
     @functools.wraps(command)
-    def run(**arguments: Any) -> None:
-        reading = ReadingChoices(**{name: arguments.pop(name) for name in options})
-        command(**arguments, reading=reading)
+    def run(**given: Any) -> None:
+        command(**{name: item for name, item in given.items() if item is not None}, notify=notify)
 
-    keyword = inspect.Parameter.KEYWORD_ONLY
-    own = inspect.signature(command, eval_str=True).parameters.values()
-    parameters = [p.replace(kind=keyword) for p in own if p.name != "reading"]
+    *parameters, _ = inspect.signature(command, eval_str=True).parameters.values()
     for name, option in options.items():
         declared = typer.Option(option.flag, help=option.help, rich_help_panel="Reading")
         annotation = Annotated[option.type, declared]  # type: ignore[name-defined]
+        keyword = inspect.Parameter.KEYWORD_ONLY
         parameters.append(
             inspect.Parameter(name, keyword, default=option.default, annotation=annotation)
         )

@@ -8,14 +8,15 @@ from typing import Any
 
 import yaml
 
-from spacy_wrapup.cli.shell import command_line
+from spacy_wrapup.cli.notices import command_line
+from spacy_wrapup.cli.options import arguments
 from spacy_wrapup.errors import WrapupError
-from spacy_wrapup.formats.checking import Coverage
 from spacy_wrapup.formats.corpora.brat import is_brat
 from spacy_wrapup.formats.corpora.brat_labels import WORDS_SLOT
 from spacy_wrapup.formats.documents.texts import files_in
-from spacy_wrapup.formats.drafting import draft_schema, open_schema
 from spacy_wrapup.formats.options import Options
+from spacy_wrapup.formats.preparing.checking import Coverage
+from spacy_wrapup.formats.preparing.drafting import draft_schema, open_schema
 from spacy_wrapup.formats.reading import read_documents, table_files
 from spacy_wrapup.formats.tables.columns import read_tables
 from spacy_wrapup.model.records import Document
@@ -74,8 +75,8 @@ def _inline(data: Any) -> str:
     return listed.strip()[1:-1]
 
 
-def project_yaml(folder: Path, keys: Path, texts: Path, options: Sequence[tuple[str, Any]]) -> str:
-    """Commands for `spacy project run`, which read the keys with the same `options` as we did."""
+def project_yaml(folder: Path, keys: Path, reading: dict[str, Any]) -> str:
+    """Commands for `spacy project run`, which read the keys with the same options as we did."""
 
     def word(item: Any) -> str:
         if not isinstance(item, Path):
@@ -83,15 +84,14 @@ def project_yaml(folder: Path, keys: Path, texts: Path, options: Sequence[tuple[
         path = Path(os.path.relpath(item.resolve(), folder.resolve())).as_posix()
         return f"./{path}" if path.startswith("-") else path
 
-    def command(name: str, help: str, *arguments: Any, **files: list[Any]) -> dict[str, Any]:
-        line = command_line(["python", "-m", "spacy_wrapup", name, *map(word, arguments)])
+    def command(name: str, help: str, *words: Any, **files: list[Any]) -> dict[str, Any]:
+        line = command_line(["python", "-m", "spacy_wrapup", name, *map(word, words)])
         # spaCy skips a step whose `deps` and `outputs` are as it left them.
         watched = {role: list(dict.fromkeys(map(word, paths))) for role, paths in files.items()}
         return {"name": name, "help": help, "script": [line], **watched}
 
-    for_keys = [item for option in options for item in option]
-    for_texts = [i for o in options if o[0] not in ("--texts", "--no-row") for i in o]
-    data = ["--schema", "schema.yml", "--train", keys, *for_keys]
+    texts, for_texts = reading.get("texts", keys), arguments(reading, with_keys=False)
+    data = ["--schema", "schema.yml", "--train", keys, *arguments(reading, with_keys=True)]
     commands = [
         command("check", "Look for faults in the keys", "--all", *data),
         command(

@@ -1,25 +1,18 @@
 """`wrapup report`: documents, records and scores on one web page."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
-from spacy_wrapup.cli.options import (
-    Code,
-    Overwrite,
-    ReadingChoices,
-    Threshold,
-    notify,
-    reading_options,
-)
+from spacy_wrapup.cli import options
+from spacy_wrapup.cli.notices import notify
 from spacy_wrapup.errors import WrapupError
 
 
-@reading_options
+@options.for_keys
 def report(
     records: Annotated[Path, typer.Argument(help="The output of `wrapup extract`, or any keys.")],
-    reading: ReadingChoices,
     output: Annotated[Path, typer.Option("--output", "-o", help="The HTML file.")] = Path(
         "report.html"
     ),
@@ -34,12 +27,14 @@ def report(
     megabytes: Annotated[
         float, typer.Option(min=0, help="Add no more documents once the page is this large.")
     ] = 50,
-    threshold: Threshold = None,
-    code: Code = None,
-    overwrite: Overwrite = False,
+    threshold: options.Threshold = None,
+    code: options.Code = None,
+    overwrite: options.Overwrite = False,
+    **reading: Any,
 ) -> None:
     """Write a web page that shows each document beside its records, with reasons and scores."""
     from spacy_wrapup.components.loading import load_pipeline
+    from spacy_wrapup.formats.reading import read_documents
     from spacy_wrapup.formats.schema import read_schema
     from spacy_wrapup.report.inquiry import schema_of
     from spacy_wrapup.report.page import Report, check_replaceable
@@ -49,11 +44,10 @@ def report(
     definition = read_schema(schema) if schema else schema_of(nlp) if nlp else None
     if definition is None:
         raise WrapupError("Give the schema with --schema, or a pipeline that has it with --model.")
-    # With keys, the reading options describe them: our output names its columns in the usual way.
-    answers = ReadingChoices(encoding=reading.options.get("encoding")) if gold else reading
+    answers = options.for_own_output(reading) if gold else reading
     page = Report(definition, records.name, nlp, threshold, reasons, megabytes, notify).page(
-        answers.documents(records, definition),
-        reading.documents(gold, definition) if gold else None,
+        read_documents(records, definition, **answers),
+        read_documents(gold, definition, **reading) if gold else None,
     )
     page.save(output, overwrite=overwrite)
     notify(f"Wrote {output}. Open it in a browser.")

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
-from spacy_wrapup.cli.options import ReadingChoices, notify, reading_options
+from spacy_wrapup.cli import options
+from spacy_wrapup.cli.notices import notify
 
 if TYPE_CHECKING:
     from spacy_wrapup.scoring.causes import Error
@@ -14,12 +15,11 @@ if TYPE_CHECKING:
     from spacy_wrapup.scoring.scores import Scores
 
 
-@reading_options
+@options.for_keys
 def score(
     predicted: Annotated[Path, typer.Argument(help="The records to score.")],
     gold: Annotated[Path, typer.Argument(help="The answer keys.")],
     schema: Annotated[Path, typer.Option(help="The schema, in YAML.")],
-    reading: ReadingChoices,
     metric: Annotated[
         Literal["strict", "ceaf-ree"], typer.Option(help="ceaf-ree is for published MUC-4 scores.")
     ] = "strict",
@@ -33,22 +33,23 @@ def score(
         bool, typer.Option("--errors", help="List every wrong and missed value.")
     ] = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON instead of tables.")] = False,
+    **reading: Any,
 ) -> None:
     """Score records against answer keys, and sort the errors by their cause."""
+    from spacy_wrapup.formats.reading import read_documents
     from spacy_wrapup.formats.schema import read_schema
     from spacy_wrapup.scoring.causes import find_errors
     from spacy_wrapup.scoring.intervals import compare
     from spacy_wrapup.scoring.scores import score_documents
 
     definition = read_schema(schema)
-    keys = list(reading.documents(gold, definition))
+    keys = list(read_documents(gold, definition, **reading))
     paths = [predicted, against] if against else [predicted]
-    # The other options describe the keys: our output names its columns in the usual way.
-    answers = ReadingChoices(encoding=reading.options.get("encoding"))
+    answers = options.for_own_output(reading)
     scores, *other = (
         score_documents(
             definition,
-            answers.documents(path, definition),
+            read_documents(path, definition, **answers),
             keys,
             metric=metric,
             normalisation=normalisation,

@@ -5,27 +5,18 @@ from typing import Annotated, Any
 
 import typer
 
-from spacy_wrapup.cli.options import (
-    Base,
-    Cache,
-    Code,
-    Overwrite,
-    ReadingChoices,
-    cache_for,
-    foreign_ids,
-    notify_foreign,
-    reading_options,
-)
+from spacy_wrapup.cli import options
+from spacy_wrapup.cli.notices import foreign_ids, notify_foreign
 
 
-@reading_options
+@options.for_keys
 def train(
     schema: Annotated[Path, typer.Option(help="The schema, in YAML.")],
     train: Annotated[list[Path], typer.Option(help="Documents with their keys. Can be repeated.")],
     output: Annotated[Path, typer.Option(help="The folder for the trained pipeline.")],
     dev: Annotated[Path | None, typer.Option(help="Keys to score the result on.")] = None,
-    base: Base = "en_core_web_md",
-    code: Code = None,
+    base: options.Base = "en_core_web_md",
+    code: options.Code = None,
     config: Annotated[str, typer.Option(help="default, id3, encoder or a file.")] = "default",
     encoder: Annotated[
         str | None, typer.Option(help="A Hugging Face model to fine-tune, by name or folder.")
@@ -33,17 +24,17 @@ def train(
     dictionary: Annotated[
         Path | None, typer.Option(help="Written patterns and keywords, in JSON Lines.")
     ] = None,
-    cache: Cache = None,
+    cache: options.Cache = None,
     seed: Annotated[int | None, typer.Option(help="Decides the split into folds.")] = None,
-    overwrite: Overwrite = False,
-    *,
-    reading: ReadingChoices,
+    overwrite: options.Overwrite = False,
+    **reading: Any,
 ) -> None:
     """Train a pipeline from a schema and example records."""
     from spacy_wrapup.components.line import to_document
     from spacy_wrapup.components.loading import load_pipeline
     from spacy_wrapup.components.saving import check_replaceable, saving
     from spacy_wrapup.formats.documents.docbin import to_doc
+    from spacy_wrapup.formats.reading import read_keys
     from spacy_wrapup.formats.schema import read_schema
     from spacy_wrapup.progress import track
     from spacy_wrapup.scoring.scores import score_documents
@@ -52,10 +43,10 @@ def train(
 
     check_replaceable(output, overwrite)
     definition = read_schema(schema)
-    documents, held_out = reading.keys([train, dev], definition)
+    documents, held_out = read_keys([train, dev], definition, **reading)
     notify_foreign(foreign_ids(documents + held_out), "They can mislead training: take them out.")
     given: dict[str, Any] = {
-        "cache": str(cache_for(output, cache)),
+        "cache": str(options.cache_for(output, cache)),
         "dictionary": dictionary and str(dictionary),
         "encoder": encoder and {"@misc": "wrapup.EncoderLearner.v1", "name": encoder},
         "seed": seed,

@@ -61,7 +61,7 @@ def check_output(path: Path, overwrite: bool = False) -> None:
 def _write_tables(
     path: Path, suffix: str, documents: Iterable[Document], schema: Schema | None
 ) -> None:
-    from spacy_wrapup.formats.drafting import draft_schema
+    from spacy_wrapup.formats.preparing.drafting import draft_schema
     from spacy_wrapup.formats.sqlite import write_sqlite
     from spacy_wrapup.formats.tables.layout import write_table, write_workbook
 

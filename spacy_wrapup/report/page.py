@@ -17,7 +17,7 @@ from spacy.tokens import Doc
 from spacy_wrapup.components.line import to_document
 from spacy_wrapup.errors import WrapupError
 from spacy_wrapup.formats.atomic import replacing
-from spacy_wrapup.formats.drafting import draft_schema
+from spacy_wrapup.formats.preparing.drafting import draft_schema
 from spacy_wrapup.model.records import Document
 from spacy_wrapup.model.schema import Schema
 from spacy_wrapup.progress import track

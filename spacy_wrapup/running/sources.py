@@ -7,7 +7,7 @@ from zipfile import ZipFile
 
 from spacy_wrapup.errors import WrapupError
 from spacy_wrapup.formats.documents.ids import DistinctIds
-from spacy_wrapup.formats.documents.jsonl import JSONL_SUFFIXES
+from spacy_wrapup.formats.documents.jsonl import JSONL_SUFFIXES, lines_of
 from spacy_wrapup.formats.reading import read_documents, read_lines
 from spacy_wrapup.model.records import Document
 from spacy_wrapup.running.extractor import Unreadable
@@ -45,8 +45,7 @@ def count_documents(sources: Sequence[str]) -> int | None:
     count = 0
     for path in paths:
         with path.open("rb") as file:
-            while block := file.read(1 << 20):
-                count += block.count(b"\n")
+            count += sum(1 for _ in lines_of(file))
     return count
 
 

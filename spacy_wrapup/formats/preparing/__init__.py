@@ -1,0 +1,1 @@
+"""What comes before training: drafting a schema, and checking keys against their texts."""
