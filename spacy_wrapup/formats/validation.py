@@ -32,9 +32,6 @@ class RawDocument(NamedTuple):
     rows: Sequence[str] = ()
 
 
-Line = RawDocument
-
-
 def parse_document(raw: RawDocument, schema: Schema | None) -> Document:
     """Check a document, and its records against the schema if there is one."""
     return _Parser(schema, raw.place, raw.rows).document(raw.data)
