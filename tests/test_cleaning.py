@@ -205,6 +205,8 @@ def test_results_survive_other_processes(nlp, monkeypatch, method):
         ("A fur\u00adnace of Nor\u00ad\nvik \u00ad burns.", ["A furnace of Norvik burns."]),
         ("A Zephyr\u200bfurnace and a fur\u200dnace.", ["A Zephyr furnace and a furnace."]),
         ("\u202aAnn\u202c\xa0Lee\u200e is an I\u2011beam.", ["Ann Lee is an I-beam."]),
+        ("• flour • eggs • CuSO4•5H2O", ["flour", "eggs", "CuSO4•5H2O"]),
+        ("Price:...........$5", ["Price: $5"]),
         ("Results\n" + "=" * 30 + "\nwe won", ["Results", "we won"]),
     ],
 )
@@ -348,6 +350,13 @@ def test_a_sourced_component_works_for_its_new_pipeline(nlp, adding, sourced):
     for name in sourced:
         other.add_pipe(name, source=nlp, first=name == "wrapup_clean" or None)
     assert analysis(other(SHOUTED)) == expected
+
+
+def test_a_tokenizer_of_the_users_own_may_annotate():
+    nlp = spacy.blank("en")
+    nlp.add_pipe("wrapup_clean")
+    nlp.tokenizer = lambda text: Doc(nlp.vocab, text.split(), [True, False], tags=["NNP", "VBD"])
+    assert [token.tag_ for token in nlp("ANN\nLEFT")] == ["NNP", "_SP", "VBD"]
 
 
 def test_the_pipeline_pickles(nlp):

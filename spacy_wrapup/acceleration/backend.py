@@ -30,7 +30,7 @@ BATCH_SIZE = 32
 _MOST_DOCUMENTS = 128
 _MOST_CHARACTERS = 60_000
 # On fewer tokens, setting a shortcut up takes longer than it saves.
-_FEWEST_TOKENS = 100
+_FEWEST_TOKENS = 60
 
 
 class NeedsCleaning:
@@ -176,13 +176,12 @@ def _paired(copies: list[CleanedCopy], parsed: list[Doc]) -> Iterable[tuple[Clea
     """A component may drop a Doc, or give a new one in its place."""
     if len(copies) == len(parsed):
         return zip(copies, parsed, strict=True)
-    same = {copy.doc: copy for copy in copies}
-    alike = [copy for copy in copies if copy.doc not in parsed]
-    return [(same.get(doc) or _take(alike, doc.text), doc) for doc in parsed]
+    left = iter(copies)
 
+    def is_of(copy: CleanedCopy, doc: Doc) -> bool:
+        return copy.doc is doc or (copy.doc not in parsed and copy.doc.text == doc.text)
 
-def _take(copies: list[CleanedCopy], text: str) -> CleanedCopy:
-    return copies.pop([copy.doc.text for copy in copies].index(text))
+    return [(next(copy for copy in left if is_of(copy, doc)), doc) for doc in parsed]
 
 
 def in_batches(

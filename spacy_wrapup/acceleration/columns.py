@@ -42,19 +42,23 @@ def lend_words(doc: Doc, tokens: np.ndarray, copy: Doc) -> np.ndarray:
     return rows
 
 
-def write_words(doc: Doc, words: Places, before: np.ndarray | None, after: np.ndarray) -> None:
+def write_words(doc: Doc, words: Places, before: np.ndarray, after: np.ndarray) -> None:
     """Write what has changed. The gaps keep their own annotations unless the words lost theirs."""
-    is_new = np.ones(after.shape, bool) if before is None else after != before
-    changed = is_new.any(axis=0)
-    if not changed.any():
-        return
-    own = doc.to_array(_COLUMNS)
+    own, is_new = doc.to_array(_COLUMNS), after != before
     rows = _with_gaps(doc, words, after, np.cumsum(own[:, _SENT_START] == 1))
-    if before is not None:
-        may_stay = ~(is_new & (before != 0)).any(axis=0)
-        may_stay[_HEAD] = False
-        rows = np.where((own != 0) & may_stay, own, rows)
-    _write(doc, rows, changed)
+    may_stay = ~(is_new & (before != 0)).any(axis=0)
+    may_stay[_HEAD] = False
+    _write(doc, np.where((own != 0) & may_stay, own, rows), is_new.any(axis=0))
+
+
+def write_tokenizers(doc: Doc, words: Places, rows: np.ndarray) -> None:
+    """spaCy's own tokenizer sets only norms, which are quicker to write. Others may set more."""
+    if np.count_nonzero(rows[1:]) > np.count_nonzero(rows[1:, _NORM]):
+        write_words(doc, words, read_words(doc, words.tokens), rows)
+    else:
+        norms = np.zeros((len(doc), len(_COLUMNS)), np.uint64)
+        norms[words.tokens] = rows
+        _write(doc, norms, np.arange(len(_COLUMNS)) == _NORM)
 
 
 def _write(doc: Doc, rows: Any, columns: Any) -> None:

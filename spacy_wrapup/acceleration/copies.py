@@ -15,7 +15,7 @@ from typing import Any
 import numpy as np
 from spacy.tokens import Doc, Span, SpanGroup, Token
 
-from spacy_wrapup.acceleration.columns import lend_words, read_words, write_words
+from spacy_wrapup.acceleration.columns import lend_words, read_words, write_tokenizers, write_words
 from spacy_wrapup.errors import WrapupError
 from spacy_wrapup.lang import notation
 from spacy_wrapup.model.stored import RESTORED_TEXT
@@ -40,7 +40,7 @@ def tokenize(text: str, readable: str, tokenizer: Callable[[str], Doc]) -> Doc:
         first, last = np.searchsorted(reading.seen_offsets(spaced), [words.starts, words.ends - 1])
         strings, spaces, places = _cut(text, seen[first], seen[last] + 1)
         doc = Doc(cleaned.vocab, words=strings, spaces=spaces, user_data=cleaned.user_data)
-        write_words(doc, places, read_words(doc, places.tokens), read_words(cleaned, words.tokens))
+        write_tokenizers(doc, places, read_words(cleaned, words.tokens))
     doc.user_data[RESTORED_TEXT] = readable
     return doc
 
@@ -109,11 +109,10 @@ class CleanedCopy:
         if reading.characters(parsed) != self._own_places.ends[-1]:
             raise WrapupError("A component changed the text. Put it before wrapup_clean.")
         outward = _offset_map(self._own_places, places)
-        found = _token_places(parsed)
-        given: np.ndarray | None = self._given
+        found, given = _token_places(parsed), self._given
         if not np.array_equal(found.starts, self._own_places.starts):
             places = _retokenize(original, found, outward)
-            given = None
+            given = read_words(original, places.tokens)
         write_words(original, places, given, read_words(parsed, found.tokens))
         if len(parsed.tensor) == len(parsed):
             owners = np.searchsorted(places.tokens, np.arange(len(original)), side="right") - 1

@@ -9,15 +9,16 @@ from spacy_wrapup.lang import Notation
 from spacy_wrapup.text.readable import ATTACH, BREAK, JOIN
 
 _LINE_END = re.compile(r"\r(?!\r?\n)|[\v\f\x85\u2028\u2029]")
-# Control characters, and rules or leaders made of more signs than punctuation ever piles up.
-_NOISE = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f]|[^\w\s\u00ad]{8,}|_{8,}")
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f]")
+# A rule or a leader: one or two signs over and over, or more signs than punctuation ever piles up.
+_RULE = re.compile(r"([^\w\s\u00ad])(?:[^\w\s]{31,}|([^\w\s])(?:\1\2){3,}\1?)|_{8,}")
 # The parser takes angle brackets for words: "<Norvik Corp>" loses them, "<NRVK>" gets round ones.
 _BRACKETED_NAME = re.compile(r"<(?![A-Z\d.]+>)([A-Z][^<>=]*)>")
 _BRACKETED_CODE = re.compile(r"<([A-Z][\w.]*)>")
 _NO_WIDTH = "\u00ad\u034f\u061c\u180e\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff"
 # Bullets, daggers, dingbats, emoji with their modifiers, and the private signs of PDF fonts.
 _PICTURES = (
-    "•‣†‡\u20e3\u231a-\u23ff\u2500-\u27bf\u2b00-\u2bff\ue000-\uf8ff\ufe00-\ufe0f\ufffc"
+    "‣†‡\u20e3\u231a-\u23ff\u2500-\u27bf\u2b00-\u2bff\ue000-\uf8ff\ufe00-\ufe0f\ufffc"
     "\U0001f000-\U0001faff\U000e0000-\U000e01ef"
 )
 # Any sign is a picture with U+FE0F after it.
@@ -33,13 +34,17 @@ _NOTE = re.compile(
 _RAISED = r"(?:(?<=[^\W\d]{3})|(?<=[.,;:!?\"”’)]))[⁰¹²³⁴-⁹]+(?:[,˒⁻–][⁰¹²³⁴-⁹]+)*"
 _MARK = re.compile(
     rf"(?P<word>(?<=\w){JOIN}++(?=\w))|(?P<slight>[©®℠™]\ufe0f?|[{_NO_WIDTH}])"
-    rf"|(?P<bullet>^[ \t]*+(?:{_PICTURE}|[←-⇿])+)|{_PICTURE}|{_RAISED}",
+    rf"|(?P<bullet>^[ \t]*+(?:{_PICTURE}|[•←-⇿])+)|(?P<divider>(?<= )[•‣│▪■●◦](?= ))"
+    rf"|{_PICTURE}|{_RAISED}",
     re.MULTILINE,
 )
+# Most texts have none, and this is ten times as quick to find out.
+_ANY_MARK = re.compile(f"[{_NO_WIDTH}{_PICTURES}©®℠™•←-⇿⁰¹²³⁴-⁹\u2010\u2011]")
 # Stands for a note or a picture until the words on both sides are known.
 _HIDDEN = "\0"
 _BETWEEN_NAMES = re.compile(rf"\b([A-Z]\w*+\.? *){_HIDDEN}(?=[{_HIDDEN} ]*+[A-Z])")
 _INVISIBLY_BROKEN = re.compile(rf"\b\w++(?:[{_NO_WIDTH}]++\w++)+")
+_BULLET = re.compile(r"•(?<![^\n\f]•)")
 _ENDS_IN_HYPHEN = re.compile(r"-[ \t\r]*+[\n\f]")
 _WRAPPED = re.compile(r"\b(\w++)(-[ \t\r]*+[\n\f]\s*+)(?=(\w+))")
 _SOFTLY_WRAPPED = re.compile(r"\u00ad(?<=\w.)[ \t\r]*+\n\s*+(?=\w)")
@@ -89,28 +94,30 @@ class Joiner:
 
 def hide(text: str, joiner: Joiner) -> str:
     """The text with line feeds for its line ends, and with "•" for a picture that opens a line."""
-    text = _LINE_END.sub("\n", text).replace(_HIDDEN, " ")
+    text = _CONTROL.sub(" ", _LINE_END.sub("\n", text))
     text = _BRACKETED_CODE.sub(r"(\1)", _BRACKETED_NAME.sub(r" \1 ", text))
     text = _fill(_NOTE, _HIDDEN, text)
-    if not text.isascii():
+    if _ANY_MARK.search(text):
         text = _fill(_SOFTLY_WRAPPED, JOIN, text.replace("\u2010", "-").replace("\u2011", "-"))
         text = _INVISIBLY_BROKEN.sub(joiner.across_invisible, text)
         text = _MARK.sub(_hidden_mark, text)
     if _HIDDEN in text:
         text = _BETWEEN_NAMES.sub(rf"\1{BREAK}", text).replace(_HIDDEN, " ")
-    return _fill(_NOISE, " ", text)
+    return _fill(_RULE, " ", text)
 
 
 def rejoin(text: str, joiner: Joiner) -> str:
     """The text without its bullets, and with glue for the line ends inside its words."""
     if _ENDS_IN_HYPHEN.search(text):
         text = _WRAPPED.sub(joiner.across_lines, text)
-    return text.replace("•", " ")
+    return _BULLET.sub(" ", text)
 
 
 def _hidden_mark(match: re.Match[str]) -> str:
     if match["word"]:
         return match[0]
+    if match["divider"]:
+        return BREAK
     if match["bullet"]:
         return "•".ljust(len(match[0]))
     return (" " if match["slight"] else _HIDDEN) * len(match[0])

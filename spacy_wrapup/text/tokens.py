@@ -69,7 +69,7 @@ class Tokens:
         self.ends: list[int] = ends.tolist()
         # As the parser read them. The user's own spelling is in `text`.
         self.words = spelt(self.readable, self.starts, self.ends)
-        self.lower = [word.lower() for word in self.words]
+        self.lower = list(map(str.lower, self.words))
         lemmas, self.pos, self.tags, self.deps, self.ent_types = (
             _strings(doc, column) for column in strings[is_word].T
         )
@@ -146,4 +146,4 @@ def _strings(doc: Doc, hashes: np.ndarray) -> list[str]:
     keys = hashes.tolist()
     strings = doc.vocab.strings
     names = {key: strings[key] for key in set(keys)}
-    return [names[key] for key in keys]
+    return list(map(names.__getitem__, keys))
