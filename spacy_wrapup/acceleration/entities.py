@@ -35,7 +35,7 @@ def set_entities(ner: Any, docs: list[Doc]) -> bool:
     is_last[doc_ends - 1] = True
 
     absent = np.full(len(is_last), -1)
-    scores = score(np.array([np.arange(len(is_last)), absent, absent]))
+    scores = score(np.column_stack([np.arange(len(is_last)), absent, absent]))
     scores[:, ~np.isin(kinds, ["B", "U", "O"])] = -np.inf
     scores[np.ix_(is_space == 1, kinds != "O")] = -np.inf
     scores[np.ix_(is_last, kinds == "B")] = -np.inf
@@ -52,7 +52,7 @@ def set_entities(ner: Any, docs: list[Doc]) -> bool:
             _write_entities(docs, starts.tolist(), ends.tolist(), labels)
             return True
         tokens, rows = ends[unclosed], np.arange(len(unclosed))
-        scores = score(np.array([tokens, starts[unclosed], tokens - 1]))
+        scores = score(np.column_stack([tokens, starts[unclosed], tokens - 1]))
         goes_on = scores[rows, inside[unclosed]] >= scores[rows, last[unclosed]]
         ends[unclosed] += 1
         unclosed = unclosed[goes_on & ~is_last[tokens]]

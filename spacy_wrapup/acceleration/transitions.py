@@ -23,12 +23,12 @@ def set_parses(parser: Any, docs: list[Doc]) -> bool:
         return False
     parser._ensure_labels_are_added(docs)
     score = MoveScorer(parser.model, docs)
-    # All that `get_token_ids` reads of a step model, which would compute the table again.
-    step: Any = SimpleNamespace(state2vec=SimpleNamespace(nF=len(score.features)))
+    # All that `get_token_ids` reads of a step model, whose table takes 4 kB for each token.
+    step: Any = SimpleNamespace(state2vec=SimpleNamespace(nF=score.features))
     states = unfinished = parser.moves.init_batch(docs)
     while unfinished:
         tokens = ParserStepModel.get_token_ids(step, unfinished)
-        unfinished = parser.transition_states(unfinished, score(tokens.T))
+        unfinished = parser.transition_states(unfinished, score(tokens))
     parser.set_annotations(docs, states)
     return True
 
@@ -46,26 +46,26 @@ def is_plain(parser: Any) -> bool:
 
 
 class MoveScorer:
-    """A state's features are a few tokens, each of which adds a row of a table to a maxout."""
+    """A state's features are the vectors of a few tokens, which go through a maxout."""
 
     def __init__(self, model: Any, docs: list[Doc]) -> None:
         tok2vec, lower, upper = model.layers
         vectors = tok2vec.layers[2].predict(np.vstack(token_vectors(tok2vec.layers[0], docs)))
-        features, width, pieces, inputs = lower.get_param("W").shape
-        # The last row, which the token -1 finds, is for a feature that is absent.
-        table = np.empty((len(vectors) + 1, features * pieces * width), "f")
-        weights = lower.get_param("W").transpose(3, 0, 2, 1).reshape(inputs, -1)
-        np.matmul(vectors, weights, out=table[:-1])
-        table[-1] = lower.get_param("pad").swapaxes(2, 3).ravel()
-        table[:, : pieces * width] += lower.get_param("b").T.ravel()
-        self.table = table.reshape(-1, pieces, width)
-        self.features = np.arange(features)[:, None]
-        self.weights, self.bias = upper.get_param("W").T.copy(), upper.get_param("b").copy()
-        self.bias[list(model.attrs["unseen_classes"])] = _UNSEEN
+        # The token -1, for a feature that is absent, has only one more input, weighted by `pad`.
+        self.vectors = np.pad(vectors, (0, 1))
+        self.vectors[-1, -1] = 1
+        weights = np.concatenate([lower.get_param("W"), lower.get_param("pad")[0, ..., None]], -1)
+        self.features, width, self.pieces, _ = weights.shape
+        self.lower = weights.transpose(0, 3, 2, 1).reshape(-1, self.pieces * width)
+        self.lower_bias = lower.get_param("b").T.ravel()
+        self.upper, self.upper_bias = upper.get_param("W").T.copy(), upper.get_param("b").copy()
+        self.upper_bias[list(model.attrs["unseen_classes"])] = _UNSEEN
 
     def __call__(self, tokens: np.ndarray) -> np.ndarray:
-        """`tokens` has a row for each feature, and a column for each state."""
-        pieces = np.add.reduce(self.table.take(tokens * len(tokens) + self.features, axis=0))
-        scores = reduce(np.maximum, pieces.swapaxes(0, 1)).dot(self.weights)
-        scores += self.bias
+        """`tokens` has a row for each state, and a column for each feature."""
+        hidden = self.vectors.take(tokens, axis=0).reshape(len(tokens), -1).dot(self.lower)
+        hidden += self.lower_bias
+        pieces = hidden.reshape(len(tokens), self.pieces, -1).swapaxes(0, 1)
+        scores = reduce(np.maximum, pieces).dot(self.upper)
+        scores += self.upper_bias
         return scores
