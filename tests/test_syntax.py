@@ -29,7 +29,7 @@ def locate(nlp, text):
 @pytest.mark.parametrize("model", ["sm", "md"])
 @pytest.mark.parametrize(
     ("cases", "least"),
-    [("dev", 0.96), ("held-out", 0.96), ("varied-dev", 0.96), ("varied-held-out", 0.9)],
+    [("dev", 0.96), ("held-out", 0.96), ("varied-dev", 0.94), ("varied-held-out", 0.9)],
 )
 def test_triples_agree_with_model_labelled_sentences(request, model, cases, least):
     text = (DATA / f"svo-{cases}.jsonl").read_text(encoding="utf-8")

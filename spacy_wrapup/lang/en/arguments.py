@@ -1,7 +1,6 @@
 """A verb with the arguments that the parser attached to it."""
 
 from dataclasses import dataclass, field
-from functools import lru_cache
 
 from spacy_wrapup.lang.en import verbs
 from spacy_wrapup.lang.en.phrases import conjuncts, objects_of, prepositional_objects
@@ -45,10 +44,10 @@ class Frame:
 
 def own_frame(tokens: Tokens, verb: int) -> Frame:
     deps, lower = tokens.deps, tokens.lower
-    frame = Frame(verb, verb_stem(tokens.lemmas[verb], lower[verb]) or tokens.lemmas[verb])
+    frame = Frame(verb, tokens.lemmas[verb])
     for child in tokens.children[verb]:
         dep = deps[child]
-        if dep == "punct":
+        if dep == "punct" or (dep == "dobj" and tokens.tags[child] == "VBG" and child == verb + 1):
             continue
         if dep == "nsubj" or dep == "nsubjpass":
             # The parser may give each half of "Ann as well as Tom" its own arc.
@@ -95,13 +94,6 @@ def own_frame(tokens: Tokens, verb: int) -> Frame:
     if frame.predicate in verbs.NAMING and bool(frame.objects) != bool(frame.complements):
         _split_run_together(tokens, frame)
     return frame
-
-
-@lru_cache(maxsize=50_000)
-def verb_stem(lemma: str, form: str) -> str | None:
-    """The verb that the dictionary has: a lemmatiser may make "cordone" of "cordoned"."""
-    stems = (lemma, form[:-1], form[:-2]) if form.endswith("ed") else (lemma,)
-    return next((stem for stem in stems if hypernyms(stem, "v")), None)
 
 
 def _is_name_before(tokens: Tokens, verb: int) -> bool:

@@ -6,6 +6,7 @@ from spacy_wrapup.lang import Clause
 from spacy_wrapup.lang.en.arguments import Frame
 from spacy_wrapup.lang.en.frames import frames
 from spacy_wrapup.lang.en.phrases import without_titles
+from spacy_wrapup.lang.en.wordnet import verb_stem
 from spacy_wrapup.text.tokens import Tokens, once
 
 # Past this many pairs, only those with the first subject or the first object are given.
@@ -22,14 +23,10 @@ def clauses(tokens: Tokens) -> list[Clause]:
         subjects, objects, recipients = _roles(frame)
         prepositions = (*frame.prepositions, *(("to", word) for word in recipients))
         complement = frame.complements[0] if frame.complements and not frame.qualities else None
-        subjects, objects = (without_titles(tokens, nouns) for nouns in (subjects, objects))
-        rest = (
-            frame.predicate + frame.adverb,
-            frame.negated,
-            frame.passive,
-            prepositions,
-            complement,
-        )
+        subjects, objects = without_titles(tokens, subjects), without_titles(tokens, objects)
+        lemma, space, particle = (frame.predicate + frame.adverb).partition(" ")
+        predicate = (verb_stem(lemma, tokens.lower[frame.verb]) or lemma) + space + particle
+        rest = predicate, frame.negated, frame.passive, prepositions, complement
         for subject, object_ in _pairs(subjects or [None], objects or [None]):
             found.append(Clause(subject, frame.verb, object_, *rest))
     return found

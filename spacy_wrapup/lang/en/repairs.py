@@ -1,10 +1,12 @@
 """Clauses that the parser lost by reading a verb as a noun or as a participle."""
 
-from spacy_wrapup.lang.en.arguments import Frame, own_frame, verb_stem
+from dataclasses import replace
+
+from spacy_wrapup.lang.en.arguments import Frame, own_frame
 from spacy_wrapup.lang.en.phrases import conjuncts
 from spacy_wrapup.lang.en.spelling import is_name
 from spacy_wrapup.lang.en.verbs import FEELINGS
-from spacy_wrapup.lang.en.wordnet import hypernyms
+from spacy_wrapup.lang.en.wordnet import hypernyms, verb_stem
 from spacy_wrapup.text.tokens import Tokens
 
 _IN_NOUN_PHRASE = ("DET", "ADJ", "NUM", "NOUN", "PROPN")
@@ -21,9 +23,13 @@ def repair(tokens: Tokens, found: dict[int, Frame]) -> dict[int, Frame]:
         if dep not in _SUSPECT:
             continue
         if dep == "cc":
-            repaired |= _verb_series(tokens, word, found)
+            repaired |= _verb_series(tokens, word, found) or _second_verb(tokens, word, found)
         elif dep == "ROOT" and word not in found:
-            repaired |= _main_verb(tokens, word, found) or _verb_inside_phrase(tokens, word)
+            repaired |= (
+                _main_verb(tokens, word, found)
+                or _verb_inside_phrase(tokens, word)
+                or _verb_as_plural(tokens, word)
+            )
         elif dep == "acomp" and tokens.lemmas[tokens.heads[word]] == "be":
             repaired |= _passive_as_adjective(tokens, word, found)
         elif dep == "dobj" and tokens.heads[word] not in found:
@@ -45,6 +51,8 @@ def _subject_before_brackets(tokens: Tokens, opening: int, found: dict[int, Fram
     if not opening or after == len(tokens) or tokens.tags[after] not in ("VBD", "VBZ", "VBP"):
         return
     frame, noun = found.get(after) or found.get(tokens.heads[after]), opening - 1
+    if (aside := found.get(opening + 1)) and tokens.tags[aside.verb] == "VBN":
+        aside.subjects, aside.objects, aside.passive = [noun], [], True  # "(born 1 May 1850)"
     if frame and tokens.pos[noun] == "PROPN" and all(w > opening for w in frame.subjects):
         while tokens.heads[noun] < noun and tokens.deps[noun] in ("pobj", "prep"):
             noun = tokens.heads[noun]
@@ -147,6 +155,28 @@ def _verb_inside_phrase(tokens: Tokens, root: int) -> dict[int, Frame]:
             subjects = [noun for noun in conjuncts(tokens, subject) if noun < verb]
             return {verb: Frame(verb, tokens.lemmas[verb], subjects=subjects, objects=objects)}
     return {}
+
+
+def _verb_as_plural(tokens: Tokens, root: int) -> dict[int, Frame]:
+    """As in "The fund invests in farms.", where the verb was taken for the head of a phrase."""
+    start, stop = tokens.sentence_round(root)
+    if not start < root < stop - 2 or tokens.words[stop - 1] != "." or tokens.deps[start] != "det":
+        return {}
+    is_verb = tokens.deps[root - 1] == "compound" and _ends_in_s(tokens, root)
+    if not is_verb or tokens.lower[root + 1] in ("of", ":"):
+        return {}
+    return {root: replace(own_frame(tokens, root), subjects=[root - 1])}
+
+
+def _second_verb(tokens: Tokens, joiner: int, found: dict[int, Frame]) -> dict[int, Frame]:
+    """In "cut power and delayed flights" the parser joins "flights" to "cut", and loses a verb."""
+    verb, first = joiner + 1, found.get(tokens.heads[joiner])
+    if first is None or verb == len(tokens) or tokens.tags[verb] not in ("VBD", "VBN"):
+        return {}
+    noun = tokens.heads[verb]
+    if tokens.deps[verb] != "amod" or tokens.deps[noun] != "conj" or noun in found:
+        return {}
+    return {verb: Frame(verb, tokens.lemmas[verb], subjects=first.subjects, objects=[noun])}
 
 
 def _root(tokens: Tokens, word: int) -> int:

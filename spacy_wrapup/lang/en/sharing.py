@@ -42,7 +42,7 @@ class Sharing:
             frame.passive |= tokens.tags[verb] in ("VBN", "VBD") and not (
                 frame.has_auxiliary or frame.objects
             )
-        elif dep in ("xcomp", "advcl", "ccomp", "pcomp", "oprd", "acomp", "conj"):
+        elif dep in ("xcomp", "advcl", "ccomp", "pcomp", "oprd", "acomp", "conj", "dobj"):
             frame.passive |= is_participle and not frame.objects
             self._controlled(frame, dep, head)
         if frame.passive:
@@ -66,6 +66,9 @@ class Sharing:
             if tokens.lower[frame.subjects[0]] in ("who", "which"):
                 frame.subjects = self.lend(first.subjects)
             return
+        # "ordered Ann to pay and banned Tom": a verb with a tense goes with the one that has one.
+        while first.governor and tokens.tags[verb] in ("VBD", "VBZ") and first.infinitive:
+            first = first.governor
         frame.subjects, frame.governor = self.lend(first.subjects), first.governor
         before = reversed(range(max(first.verb, verb - 5), verb))
         joiner = next((tokens.lower[word] for word in before if tokens.deps[word] == "cc"), "")

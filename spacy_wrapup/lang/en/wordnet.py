@@ -90,6 +90,14 @@ def may_be(noun: str, *classes: str) -> bool:
     return any(table.names[c] in classes for s in table.senses(noun) for c in table.ancestors(s))
 
 
+@lru_cache(maxsize=100_000)
+def verb_stem(lemma: str, form: str) -> str | None:
+    """The verb that the dictionary has: a lemmatiser makes "cordone" and "instal" of past forms."""
+    stems = (lemma, form[:-1], form[:-2]) if form.endswith("ed") else (lemma,)
+    stems = stems[::-1] if form.endswith("lled") else stems
+    return next((stem for stem in stems if hypernyms(stem, "v")), None)
+
+
 def _position(names: list[str], name: str) -> int | None:
     index = bisect_left(names, name)
     return index if index < len(names) and names[index] == name else None
