@@ -39,6 +39,7 @@ STORIES = {
     "the system": "[1 Norvik] shipped a QX [2=stepper stepper]. {2 The system} prints fine lines.",
     "general term": "Thieves took a [1 truck] and a [2 safe]. The [1 vehicle] was found later.",
     "another class": "Police found a [1 bomb]. The [2 vehicle] was towed.",
+    "the machine": "Ann bought a QX [1 printer]. {1 The machine} is noisy.",
     "the firm": "[1 Norvik Corp.] opened a plant. {1 The firm} is growing.",
     "no class of all firms": "[1 Norvik Corp.] opened a plant. The [2 army] guards the town.",
     "it": "[1 Norvik] said {1 it} bought [2 Halvex].",

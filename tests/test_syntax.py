@@ -3,6 +3,8 @@ from pathlib import Path
 
 import pytest
 import spacy
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from spacy.tokens import Doc
 
 from spacy_wrapup.errors import WrapupError
@@ -29,7 +31,7 @@ def locate(nlp, text):
 @pytest.mark.parametrize("model", ["sm", "md"])
 @pytest.mark.parametrize(
     ("cases", "least"),
-    [("dev", 0.96), ("held-out", 0.96), ("varied-dev", 0.94), ("varied-held-out", 0.9)],
+    [("dev", 0.96), ("held-out", 0.96), ("varied-dev", 0.94), ("varied-held-out", 0.92)],
 )
 def test_triples_agree_with_model_labelled_sentences(request, model, cases, least):
     text = (DATA / f"svo-{cases}.jsonl").read_text(encoding="utf-8")
@@ -198,6 +200,38 @@ def parsed_lists(vocab, subjects, verbs, objects):
         words += [word] * count
         pos += [tag] * count
     return Doc(vocab, words, heads=heads, deps=deps, pos=pos, tags=pos, lemmas=words)
+
+
+WORDS = "no not without free of none : - ( ) , . and but Ann she it the company denied sold is by"
+LABELS = (
+    "nsubj dobj conj cc appos prep pobj det neg xcomp ccomp acl relcl acomp amod compound punct"
+)
+TAGS = {"NN": "NOUN", "NNS": "NOUN", "NNP": "PROPN", "PRP": "PRON", "JJ": "ADJ", "IN": "ADP"}
+TAGS |= dict.fromkeys(("VB", "VBD", "VBN", "VBG"), "VERB")
+
+
+@settings(max_examples=300, derandomize=True, deadline=None)
+@given(chance=st.randoms(use_true_random=True), size=st.integers(1, 12))
+def test_any_parse_can_be_read(sm, chance, size):
+    order = chance.sample(range(size), size)
+    heads = {word: chance.choice(order[:n] or [word]) for n, word in enumerate(order)}
+    words, tags = chance.choices(WORDS.split(), k=size), chance.choices(list(TAGS), k=size)
+    doc = Doc(
+        sm.vocab,
+        words,
+        heads=[heads[word] for word in range(size)],
+        deps=[
+            "ROOT" if word == order[0] else chance.choice(LABELS.split()) for word in range(size)
+        ],
+        tags=tags,
+        pos=[TAGS[tag] for tag in tags],
+        lemmas=[{"denied": "deny", "is": "be"}.get(word, word) for word in words],
+    )
+    tokens = Tokens(doc)
+    assert all(0 <= (word or 0) < size for clause in clauses(tokens) for word in clause[:3])
+    assert [len(flags) for flags in modality(tokens)] == [size, size]
+    assert all(0 <= tokens.grammar.name_for(tokens, word) < size for word in range(size))
+    assert not set(found := tokens.grammar.antecedents(tokens)) & set(found.values())
 
 
 def test_every_name_in_a_long_list_gets_its_triple(sm):

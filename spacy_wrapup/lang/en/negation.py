@@ -19,14 +19,17 @@ _ABSENCE = {"negative": ("for",), "free": ("of", "from")} | dict.fromkeys(
     words("absence denial devoid instead lack"), ("of",)
 )
 _CUES = NEGATIVE_WORDS | words("not never without zero nil false absent") | _ABSENCE.keys()
-# In a form: "Leak: No", "Rust - none found", "| Cracks | absent |", but not "Order: No. 5".
-_LABEL = re.compile(r"([^\n\r\t:;,.|?]+?)(?:\? *:?|:|\t|\||=| [-–—] )[ \t]*\Z")
+# In a form: "Leak: No", "Rust - none found", but not "Order: No. 5". In a table's row only the
+# first cell is a label: "| Cracks | absent |".
+_FIELD = r"([^\n\r\t:;,.|?]+?)"
+_LABEL = re.compile(rf"(?m)(?:^\|?{_FIELD}[\t|]|{_FIELD}(?:\? *:?|:|=| [-–—] ))[ \t]*\Z")
 _ANSWER = re.compile(
     r"(?:no|none|nil|never|false|negative|absent|not(?= ))"
     r"(?: (?:present|found|seen|detected|observed|noted|reported|visible))?"
     r" *(?:$|[\r\t,;|(]|\.(?! *\d))",
     re.IGNORECASE | re.MULTILINE,
 )
+# In characters: a line.
 _LONGEST_LABEL = 80
 _IN_SCOPE = words(
     "nsubj nsubjpass dobj attr acomp oprd dative agent prep pobj pcomp xcomp prt appos conj"
@@ -36,7 +39,6 @@ _IN_SCOPE = words(
 _OF_ARGUMENTS = words("of by to from for with against into about as")
 # These take "in" or "on" for an argument.
 _TAKING_PART = words("engage interest invest involve involvement part participate role stake")
-_SETTINGS = words("DATE TIME GPE LOC")
 _KNOWLEDGE = words("comment detail explanation information reason")
 _INDEFINITE = words("a an any no")
 _EVIDENCE = words("allegation claim evidence indication proof report rumor rumour sign true")
@@ -79,7 +81,7 @@ def _label_answered(tokens: Tokens, cue: int) -> list[int]:
     start = tokens.starts[cue]
     answer = _ANSWER.match(tokens.text, start)
     label = answer and _LABEL.search(tokens.text, max(start - _LONGEST_LABEL, 0), start)
-    inside = tokens.covering(*label.span(1)) if label else ()
+    inside = tokens.covering(*label.span(label.lastindex or 0)) if label else ()
     return list(takewhile(lambda word: tokens.lower[word] not in ("in", "at", "on"), inside))
 
 
@@ -99,10 +101,7 @@ def _denied_by_verb(tokens: Tokens, frame: Frame, verbs: dict[int, Frame]) -> It
         if _is_deed(tokens, deed) and not (_has_owner(tokens, deed) or frame.recipients):
             yield from frame.subjects
     for child in tokens.children[frame.verb]:
-        is_denied = (
-            tokens.deps[child] == "ccomp" and frame.predicate != "fail" and child > frame.verb
-        )
-        if child in verbs and (is_denied or tokens.deps[child] == "xcomp"):
+        if child > frame.verb and child in verbs and tokens.deps[child] in ("ccomp", "xcomp"):
             yield child
         elif tokens.lower[child] == "from":
             yield from (word for word in tokens.children[child] if word in verbs)
@@ -119,10 +118,8 @@ def _denied_by_cue(tokens: Tokens, cue: int, verbs: dict[int, Frame]) -> Iterato
     if form == "without":
         yield from objects_of(tokens, cue)
     elif form in _ABSENCE:
-        if (
-            "".join(tokens.lower[cue + 1 : cue + 2]) in _ABSENCE[form]
-            and tokens.lower[cue - 1] != "very"
-        ):
+        following = "".join(tokens.lower[cue + 1 : cue + 2])
+        if following in _ABSENCE[form] and tokens.lower[cue - 1] != "very":
             yield from objects_of(tokens, cue + 1)
         elif form in ("free", "negative") and cue > 1 and tokens.words[cue - 1] == "-":
             yield cue - 2
@@ -151,7 +148,7 @@ def _scope(tokens: Tokens, word: int, frame: Frame | None) -> Iterator[int]:
             yield speaker
     for child in tokens.children[word]:
         dep = deps[child]
-        if child in real or (dep == "pobj" and tokens.ent_types[child] in _SETTINGS):
+        if child in real or (dep == "pobj" and _is_setting(tokens, child)):
             continue
         if dep == "conj" or (dep == "appos" and _first(tokens, word) == "no"):
             is_denied = not frame and _shares_denial(tokens, child)
@@ -184,6 +181,11 @@ def _presupposed(tokens: Tokens, frame: Frame) -> list[int]:
     ]
     # "did not oppose Ann's purchase of the mill"
     return subjects + [n for n in frame.objects if _is_deed(tokens, n) and _has_owner(tokens, n)]
+
+
+def _is_setting(tokens: Tokens, noun: int) -> bool:
+    is_place = tokens.pos[noun] == "PROPN" and sort_of(tokens, noun) is Sort.PLACE
+    return is_place or tokens.ent_types[noun] in ("DATE", "TIME")
 
 
 def _has_owner(tokens: Tokens, noun: int) -> bool:
