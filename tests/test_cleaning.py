@@ -15,7 +15,6 @@ from spacy.util import ignore_error
 
 from spacy_wrapup.acceleration.copies import tokenize
 from spacy_wrapup.errors import ForeignTextWarning
-from spacy_wrapup.lang import notation
 from spacy_wrapup.model import stored
 from spacy_wrapup.model.folding import fold
 from spacy_wrapup.text import cleaning
@@ -39,7 +38,7 @@ def nlp():
 
 
 def read(text):
-    return cleaning.passages(cleaning.clean(text, notation()))
+    return cleaning.passages(cleaning.clean(text, "en"))
 
 
 def analysis(doc):
@@ -201,6 +200,7 @@ def test_results_survive_other_processes(nlp, monkeypatch, method):
         ("IT AC-\nQUIRED A FUR-\nNACE.", ["It acquired a furnace."]),
         ("A well-\nknown M-\n16 of Jean-\nPaul.", ["A well-known M-16 of Jean-Paul."]),
         ("It is Norvik-\nowned, says Nor-\nvik.", ["It is Norvik-owned, says Norvik."]),
+        ("A long-\nterm U.S.-\nbased work-\nplace.", ["A long-term U.S.-based workplace."]),
         ("It has first-\nand second-hand cars.", ["It has first- and second-hand cars."]),
         ("A fur\u00adnace of Nor\u00ad\nvik \u00ad burns.", ["A furnace of Norvik burns."]),
         ("A Zephyr\u200bfurnace and a fur\u200dnace.", ["A Zephyr furnace and a furnace."]),
@@ -231,13 +231,13 @@ def test_the_tokenizer_never_meets_a_long_run(run):
     met = []
     tokenizer = spacy.blank("en").tokenizer
     text = f"Ann left.\n{run * 1000}\nTom came."
-    doc = tokenize(text, cleaning.clean(text, notation()), lambda t: met.append(t) or tokenizer(t))
+    doc = tokenize(text, cleaning.clean(text, "en"), lambda t: met.append(t) or tokenizer(t))
     assert doc.text == text and max(map(len, met[0].split())) <= 300
 
 
 def test_only_chosen_ranges_are_parsed(nlp):
     text = "Ann sold the mill. Tom bought a farm. Eve built a ship."
-    readable = cleaning.clean(text, notation(), only=[(0, 18), (38, 55)])
+    readable = cleaning.clean(text, "en", only=[(0, 18), (38, 55)])
     doc = nlp(tokenize(text, readable, nlp.tokenizer))
     assert (doc.text, repr(doc._.svo)) == (text, "[(Ann, sell, mill), (Eve, build, ship)]")
 

@@ -15,7 +15,6 @@ from spacy.tokens import Doc
 from spacy_wrapup.acceleration.copies import CleanedCopy, tokenize
 from spacy_wrapup.acceleration.shortcuts import prepare, run_shortcut
 from spacy_wrapup.errors import WrapupError
-from spacy_wrapup.lang import notation
 from spacy_wrapup.text.cleaning import clean
 from spacy_wrapup.text.readable import characters
 from spacy_wrapup.text.tokens import Tokens
@@ -132,7 +131,7 @@ class Conductor:
         tokenizer = partial(self.stock.make_doc, self.nlp)
         if not self.cleans or len(text) > self.nlp.max_length:
             return tokenizer(text)
-        return tokenize(text, clean(text, notation(self.nlp.lang or "en")), tokenizer)
+        return tokenize(text, clean(text, self.nlp.lang or "en"), tokenizer)
 
     def __call__(self, text: str | Doc) -> Doc:
         return self.run([self.pipeline([])(text)], is_call=True)[0]

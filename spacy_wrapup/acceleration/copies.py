@@ -17,7 +17,6 @@ from spacy.tokens import Doc, Span, SpanGroup, Token
 
 from spacy_wrapup.acceleration.columns import lend_words, read_words, write_tokenizers, write_words
 from spacy_wrapup.errors import WrapupError
-from spacy_wrapup.lang import notation
 from spacy_wrapup.model.stored import RESTORED_TEXT
 from spacy_wrapup.text import readable as reading
 from spacy_wrapup.text.cleaning import clean, passages
@@ -71,7 +70,7 @@ class CleanedCopy:
         self.original = self.doc = original
         readable = reading.stored_readable(original)
         if readable is None:
-            readable = clean(original.text, notation(original.lang_ or "en"))
+            readable = clean(original.text, original.lang_ or "en")
         original.user_data[RESTORED_TEXT] = readable
         self._places = tokens, starts, ends = reading.word_places(original, readable)
         if not len(tokens):

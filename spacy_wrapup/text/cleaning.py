@@ -4,7 +4,7 @@ import re
 from collections import ChainMap
 from collections.abc import Iterable
 
-from spacy_wrapup.lang import Notation
+from spacy_wrapup.lang import Notation, notation
 from spacy_wrapup.text.hiding import Joiner, hide, rejoin
 from spacy_wrapup.text.layout import is_field, is_finished, is_title, mark_breaks
 from spacy_wrapup.text.readable import BREAK, code_points, seen_offsets, unglued
@@ -15,7 +15,7 @@ _CHARACTERS_PER_STRAY_CAPITAL = 200
 _LONGEST_HEADLINE = 200
 
 
-def clean(text: str, notation: Notation, only: Iterable[tuple[int, int]] | None = None) -> str:
+def clean(text: str, language: str, only: Iterable[tuple[int, int]] | None = None) -> str:
     """The readable form of a text. Given `only`, all outside these ordered ranges is hidden."""
     if only is not None:
         pieces: list[str] = []
@@ -24,10 +24,10 @@ def clean(text: str, notation: Notation, only: Iterable[tuple[int, int]] | None 
             pieces += "\n" * (start - done), text[start:end]
             done = end
         text = "".join(pieces).ljust(len(text))
-    joiner = Joiner(text, notation)
-    readable = rejoin(mark_breaks(hide(text, joiner), notation), joiner)
+    joiner = Joiner(text, language)
+    readable = rejoin(mark_breaks(hide(text, joiner), notation(language)), joiner)
     before = passages(readable)
-    after = _restore_case(before, notation)
+    after = _restore_case(before, notation(language))
     if after == before:
         return readable
     codes = code_points(readable).copy()

@@ -5,7 +5,7 @@ import unicodedata
 from collections import Counter
 from functools import cached_property
 
-from spacy_wrapup.lang import Notation
+from spacy_wrapup.lang import grammar, notation
 from spacy_wrapup.text.readable import ATTACH, BREAK, JOIN
 
 _LINE_END = re.compile(r"\r(?!\r?\n)|[\v\f\x85\u2028\u2029]")
@@ -46,7 +46,7 @@ _BETWEEN_NAMES = re.compile(rf"\b([A-Z]\w*+\.? *){_HIDDEN}(?=[{_HIDDEN} ]*+[A-Z]
 _INVISIBLY_BROKEN = re.compile(rf"\b\w++(?:[{_NO_WIDTH}]++\w++)+")
 _BULLET = re.compile(r"•(?<![^\n\f]•)")
 _ENDS_IN_HYPHEN = re.compile(r"-[ \t\r]*+[\n\f]")
-_WRAPPED = re.compile(r"\b(\w++)(-[ \t\r]*+[\n\f]\s*+)(?=(\w+))")
+_WRAPPED = re.compile(r"\b(\w++\.?)(-[ \t\r]*+[\n\f]\s*+)(?=(\w+))")
 _SOFTLY_WRAPPED = re.compile(r"\u00ad(?<=\w.)[ \t\r]*+\n\s*+(?=\w)")
 # A piece that is no longer than this is often a word by chance: "Hal-vex".
 _SYLLABLE = 3
@@ -55,25 +55,38 @@ _SYLLABLE = 3
 class Joiner:
     """Tells one broken word from two words, by the language and by the rest of the text."""
 
-    def __init__(self, text: str, notation: Notation) -> None:
-        self._text, self._notation = text, notation
+    def __init__(self, text: str, language: str) -> None:
+        self._text, self._notation, self._grammar = text, notation(language), grammar(language)
 
     @cached_property
     def _counts(self) -> Counter[str]:
         return Counter(re.findall(r"\w+(?:-\w+)*", self._text.lower()))
 
-    def _is_word(self, word: str, *, besides: int = 0) -> bool:
-        word = word.lower()
-        spelt = unicodedata.normalize("NFKC", word)
-        return self._counts[word] > besides or self._notation.is_word(spelt)
+    def _is_word(self, word: str) -> bool:
+        """Names and common misspellings count too."""
+        return self._notation.is_word(unicodedata.normalize("NFKC", word))
+
+    def _is_entry(self, word: str) -> bool:
+        """Whether the dictionary has it as a noun or a verb."""
+        return any(self._grammar.hypernyms(word.lower(), pos) for pos in "nv")
+
+    def _is_known_whole(self, left: str, right: str) -> bool:
+        whole = left + right
+        if all(len(part) > _SYLLABLE and self._is_entry(part) for part in (left, right)):
+            # "workplace", but not "longterm"
+            return self._is_entry(whole) or whole.lower() in self._counts
+        return whole.lower() in self._counts or self._is_word(whole)
 
     def _is_one_word(self, left: str, right: str) -> bool:
-        if self._is_word(left + right):
+        if self._is_known_whole(left, right):
             return True
         if not (left + right).isalpha() or (left[-1].islower() and right[0].isupper()):
             return False
-        stands_alone = len(right) > _SYLLABLE or self._is_word(left, besides=1)
-        return not (stands_alone and self._is_word(right, besides=1))
+        recurs = [self._counts[part.lower()] > 1 for part in (left, right)]
+        if len(right) > _SYLLABLE:
+            return not (recurs[1] or self._is_word(right))
+        is_word = self._is_word if left.islower() else self._is_entry
+        return not (self._is_word(right) if recurs[0] else is_word(left) and is_word(right))
 
     def across_invisible(self, match: re.Match[str]) -> str:
         *left, right = re.split(f"[{_NO_WIDTH}]+", match[0])
@@ -82,7 +95,7 @@ class Joiner:
 
     def across_lines(self, match: re.Match[str]) -> str:
         left, gap, right = match.groups()
-        is_sure = (left + right).isalpha() and self._is_word(left + right)
+        is_sure = (left + right).isalpha() and self._is_known_whole(left, right)
         # "first-\nand second-hand"
         if not is_sure and (BREAK in gap or right.lower() in self._notation.COORDINATORS):
             return match[0]
