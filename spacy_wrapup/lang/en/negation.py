@@ -100,6 +100,9 @@ def _denied_by_verb(tokens: Tokens, frame: Frame, verbs: dict[int, Frame]) -> It
         deed = frame.objects[0]
         if _is_deed(tokens, deed) and not (_has_owner(tokens, deed) or frame.recipients):
             yield from frame.subjects
+            # The parser often gives the deed's prepositions to the verb.
+            after = (word for word in tokens.children[frame.verb] if word > deed)
+            yield from (word for word in after if tokens.lower[word] in _OF_ARGUMENTS)
     for child in tokens.children[frame.verb]:
         if child > frame.verb and child in verbs and tokens.deps[child] in ("ccomp", "xcomp"):
             yield child
