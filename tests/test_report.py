@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -119,6 +120,26 @@ def test_values_are_right_spurious_or_missed(scored):
     assert "Missed: value not found" in scored.inner_text("#why")
 
 
+def test_denied_and_doubtful_values_are_marked_and_evidence_is_highlighted(show):
+    slots = {"who": {"many": True}, "cause": {"values": {"collapse": ["fell"]}}}
+    schema = Schema.from_dict({"records": {"accident": {"slots": slots}}})
+    text = "🙂 The trench gave way. Ann never fell, Bo may have, and Cy did."
+    who = [
+        replace(words("Ann", 0.9, text), negated=True),
+        replace(words("Bo", 0.9, text), hypothetical=True),
+        words("Cy", 0.9, text),
+    ]
+    record = Record("a", "accident", {"who": who, "cause": Value("collapse", evidence=((6, 21),))})
+    page = show(Report(schema).page([Document("d", text, [record])]).html)
+    assert texts(page, ".value .words") == ["Ann negated", "Bo hypothetical", "Cy", "collapse"]
+    assert texts(page, ".prose mark") == ["trench gave way", "Ann", "Bo", "Cy"]
+    assert texts(page, "mark.negated") + texts(page, "mark.hypothetical") == ["Ann", "Bo"]
+    page.click(".value:has-text('collapse')")
+    assert texts(page, ".prose .chosen") == texts(page, "#why mark") == ["trench gave way"]
+    page.click("mark.negated")
+    assert texts(page, ".subject") == ["Ann negated"]
+
+
 def test_scores_and_their_plot(scored):
     scored.click("#show-scores")
     assert texts(scored, ".tile strong") == ["80.0", "66.7", "72.7"]
@@ -127,6 +148,7 @@ def test_scores_and_their_plot(scored):
     scored.press("[type=range]", "ArrowRight")
     scored.press("[type=range]", "ArrowRight")
     assert "0.80 up: precision 100.0, recall 50.0" in scored.inner_text("output")
+    assert texts(scored, "tr:has-text('value not found') td") == ["0", "1"]
     scored.click("button:text-is('deal.buyer')")
     assert listed(scored) == ["mill"]
 
@@ -317,16 +339,23 @@ def test_a_doc_with_no_records_is_refused(sm):
         render(sm("Hello."))
 
 
-def test_the_command_replaces_nothing_but_a_report(wrapup, tmp_path):
+def test_the_command_replaces_a_file_only_when_asked(wrapup, tmp_path):
     output, empty = tmp_path / "report.html", tmp_path / "empty.jsonl"
     command = ("report", DEMO / "unseen.jsonl", "--schema", DEMO / "schema.yml", "--output")
     output.write_text("<p>Mine")
-    assert "is not a report" in wrapup(*command, output).err
+    assert "--overwrite" in wrapup(*command, output).err
     assert output.read_text() == "<p>Mine"
     assert wrapup(*command, output, "--overwrite").code == 0
-    assert wrapup(*command, output).code == 0
-    assert "End its name in .html" in wrapup(*command, tmp_path / "records.jsonl").err
-    assert "--schema" in wrapup(*command[:2], "--output", output).err
+    assert wrapup(*command, output).code == 1
+    assert "--schema" in wrapup(*command[:2], "--output", output, "--overwrite").err
     empty.touch()
-    assert "no documents" in wrapup("report", empty, *command[2:], output).err
+    assert "no documents" in wrapup("report", empty, *command[2:], output, "--overwrite").err
     assert "unseen-020" in output.read_text(encoding="utf-8")
+
+
+def test_a_page_replaces_a_file_only_when_asked(tmp_path):
+    page, path = Report(SCHEMA).page(OURS), tmp_path / "page.html"
+    page.save(path)
+    with pytest.raises(WrapupError, match="overwrite=True"):
+        page.save(path)
+    page.save(path, overwrite=True)

@@ -5,31 +5,31 @@ import hashlib
 import html
 import json
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from jinja2 import Environment
+from jinja2 import Template
 from spacy.language import Language
 from spacy.tokens import Doc
 
 from spacy_wrapup.components.line import to_document
 from spacy_wrapup.errors import WrapupError
-from spacy_wrapup.formats.atomic import replacing
+from spacy_wrapup.formats.atomic import check_new, replacing
 from spacy_wrapup.formats.preparing.drafting import draft_schema
 from spacy_wrapup.model.records import Document
 from spacy_wrapup.model.schema import Schema
 from spacy_wrapup.progress import track
-from spacy_wrapup.report.entries import Entry
+from spacy_wrapup.report.entries import Listing
 from spacy_wrapup.report.inquiry import Inquiry, schema_of
 from spacy_wrapup.scoring.causes import Error, breakdown, find_errors
 from spacy_wrapup.scoring.curves import precision_recall_curve
-from spacy_wrapup.scoring.scores import Scores, score_documents
+from spacy_wrapup.scoring.scores import ScoredDocument, Scores, score_documents
 
 _TEMPLATES = Path(__file__).parent / "templates"
 _SCRIPTS = ("elements", "text", "graph", "records", "reasons", "scores", "filters", "main")
-_SIGNATURE = '<meta name="generator" content="spacy-wrapup">'
+# The plot has no pixels for more.
 _MOST_POINTS = 200
 
 
@@ -47,21 +47,15 @@ class Page:
         )
 
     def save(self, path: str | Path, *, overwrite: bool = False) -> None:
-        check_replaceable(Path(path), overwrite)
+        try:
+            check_new(path, overwrite)
+        except WrapupError as error:
+            raise WrapupError(str(error).replace("--overwrite", "overwrite=True")) from None
         with replacing(path) as temporary:
             temporary.write_text(self.html, encoding="utf-8", errors="replace")
 
 
-def check_replaceable(path: Path, overwrite: bool) -> None:
-    """Only an earlier report is replaced unasked."""
-    if path.suffix.lower() not in (".html", ".htm"):
-        raise WrapupError(f"{path}: the report is a web page. End its name in .html.")
-    if path.is_file() and not overwrite:
-        with path.open("rb") as file:
-            if _SIGNATURE.encode() not in file.read(1_000):
-                raise WrapupError(
-                    f"{path} exists, and is not a report. Choose another name, or pass --overwrite."
-                )
+check_replaceable = check_new
 
 
 def render(doc: Doc, nlp: Language | None = None, *, threshold: float | None = None) -> Page:
@@ -70,8 +64,8 @@ def render(doc: Doc, nlp: Language | None = None, *, threshold: float | None = N
     if document.records is None:
         raise WrapupError("This Doc has no records. Run a pipeline with wrapup_discourse on it.")
     schema = schema_of(nlp) if nlp else draft_schema([document])
-    entry = Entry(schema, document, inquiry=Inquiry(nlp, doc, threshold) if nlp else None)
-    return _page(document.id or "Records", schema, [_json(entry.to_dict())], {"single": True})
+    listing = Listing(schema, document, inquiry=Inquiry(nlp, doc, threshold) if nlp else None)
+    return _page(document.id or "Records", schema, [_json(listing.to_dict())], {"single": True})
 
 
 @dataclass
@@ -89,68 +83,55 @@ class Report:
     def page(self, documents: Iterable[Document], gold: Iterable[Document] | None = None) -> Page:
         if self.nlp and list(schema_of(self.nlp).slots()) != list(self.schema.slots()):
             raise WrapupError("The schema is not the one that the model has. Leave out --schema.")
-        scores, errors = None, []
+        scores = None
         if gold is not None:
             documents = list(documents)
             scores = score_documents(self.schema, documents, gold)
-            errors = list(find_errors(scores))
-        notes = scores.notes() if scores else []
-        entries = list(self._entries(iter(documents), scores, errors, notes))
+            answered = {document.id for document in documents}
+            documents += [Document(d.id) for d in scores.documents if d.id not in answered]
+        errors = list(find_errors(scores)) if scores else []
+        listings, left_out = self._listings(documents, scores.documents if scores else [], errors)
+        notes = scores.notes() + left_out if scores else left_out
         for note in notes:
             self.notify(note)
-        about = {"notes": notes, "model": bool(self.nlp)}
         summary = _summary(scores, errors) if scores else None
-        return _page(self.title, self.schema, entries, {**about, "scores": summary})
+        about = {"notes": notes, "model": bool(self.nlp), "scores": summary}
+        return _page(self.title, self.schema, listings, about)
 
-    def _entries(
-        self,
-        documents: Iterator[Document],
-        scores: Scores | None,
-        errors: list[Error],
-        notes: list[str],
-    ) -> Iterator[str]:
-        """Each document as JSON. What is left out is added to `notes`."""
-        scored = {each.id: each for each in scores.documents} if scores else {}
-        errors_of = defaultdict(list)
+    def _listings(
+        self, documents: Iterable[Document], scored: list[ScoredDocument], errors: list[Error]
+    ) -> tuple[list[str], list[str]]:
+        """Each document as JSON, and notes on what is left out."""
+        by_id, errors_of = {each.id: each for each in scored}, defaultdict(list)
         for error in errors:
             errors_of[error.document].append(error)
-        room, explained, shown = self.megabytes * 1e6, 0, 0
-        documents = _with_unanswered(documents, scores)
-        for document in track(documents, "Writing the report"):
-            if key := scored.get(document.id):
-                document = replace(document, text=document.text or key.text, date=key.date)
+        listings, notes, room, explained, count = [], [], self.megabytes * 1e6, 0, 0
+        for count, document in enumerate(track(documents, "Writing the report"), 1):
+            if room <= 0 and count > 1:
+                continue
+            if own := by_id.get(document.id):
+                document = replace(document, text=document.text or own.text, date=own.date)
             inquiry = None
             if self.nlp and document.text and (document.records or errors_of[document.id]):
                 explained += 1
                 if explained <= self.explained:
                     inquiry = Inquiry(self.nlp, document, self.threshold)
-            entry = Entry(self.schema, document, key, errors_of[document.id], inquiry)
-            data = _json(entry.to_dict())
-            yield data
-            room, shown = room - len(data), shown + 1
-            if room <= 0:
-                break
-        if not shown:
+            listing = Listing(self.schema, document, own, errors_of[document.id], inquiry)
+            listings.append(_json(listing.to_dict()))
+            room -= len(listings[-1])
+        if not count:
             raise WrapupError("There are no documents to report on.")
-        if rest := sum(1 for _ in documents):
+        if count > len(listings):
             notes.append(
-                f"The page holds the first {shown:,} of {shown + rest:,} documents, which fill its "
-                f"{self.megabytes:g} MB. Raise --megabytes for more."
+                f"The page holds the first {len(listings):,} of {count:,} documents, which fill "
+                f"its {self.megabytes:g} MB. Raise --megabytes for more."
             )
         if explained > self.explained:
             notes.append(
                 f"Reasons are given for the first {self.explained:,} documents with records or "
                 "errors. Raise --reasons, or use `wrapup explain`, for the others."
             )
-
-
-def _with_unanswered(documents: Iterator[Document], scores: Scores | None) -> Iterator[Document]:
-    """The documents, and then the keys that none of them answers."""
-    waiting = dict.fromkeys(each.id for each in scores.documents) if scores else {}
-    for document in documents:
-        waiting.pop(document.id, None)
-        yield document
-    yield from map(Document, waiting)
+        return listings, notes
 
 
 def _summary(scores: Scores, errors: list[Error]) -> dict[str, Any]:
@@ -162,38 +143,26 @@ def _summary(scores: Scores, errors: list[Error]) -> dict[str, Any]:
         # Thinned from the end, as the last point is the output as it stands.
         "curve": [point._asdict() for point in curve[::-step]],
         "causes": [
-            {
-                "name": cause.name,
-                "description": cause.description,
-                "stage": cause.stage,
-                "spurious": wrong,
-                "missed": missed,
-            }
-            for cause, wrong, missed in breakdown(errors)
+            {"name": c.name, "description": c.description, "stage": c.stage, "counts": counts}
+            for c, *counts in breakdown(errors)
         ],
     }
 
 
-def _page(title: str, schema: Schema, entries: list[str], about: dict[str, Any]) -> Page:
-    types = [
-        {"name": name, "key": record_type.key, "slots": list(record_type.slots)}
-        for name, record_type in schema.records.items()
-    ]
+def _page(title: str, schema: Schema, listings: list[str], about: dict[str, Any]) -> Page:
+    types = [{"name": t.name, "key": t.key, "slots": [*t.slots]} for t in schema.records.values()]
     style = _read("page.css")
     script = '"use strict";\n' + "\n".join(_read(f"{name}.js") for name in _SCRIPTS)
-    template = Environment(autoescape=True).from_string(_read("page.html"))
-    return Page(
-        template.render(
-            signature=_SIGNATURE,
-            title=title,
-            # The browser runs our own style and script, and nothing else.
-            policy=f"default-src 'none'; style-src {_hash(style)}; script-src {_hash(script)}",
-            style=style,
-            script=script,
-            about=_json({**about, "types": types}),
-            documents=f"[{','.join(entries)}]",
-        )
+    page = Template(_read("page.html"), autoescape=True).render(
+        title=title,
+        # The browser runs our own style and script, and nothing else.
+        policy=f"default-src 'none'; style-src {_hash(style)}; script-src {_hash(script)}",
+        style=style,
+        script=script,
+        about=_json({**about, "types": types}),
+        documents=f"[{','.join(listings)}]",
     )
+    return Page(page)
 
 
 def _read(name: str) -> str:

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 
 from spacy_wrapup.model.decisions import Explanation, Step
 
-_CONTEXT = 45
-_MOST_PLACES = 2
+# The characters on each side of a value that fit a terminal, and how many of its places are quoted.
+_CONTEXT, _MOST_PLACES = 45, 2
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ class Reply:
 
 
 def verdict(step: Step) -> str:
-    """Early stages pass doubtful candidates on, as the review has the last word."""
+    """Early stages pass doubtful candidates on, as the review stage has the last word."""
     if not step.accepted:
         return "No"
     return "Yes" if step.score >= 0.5 or step.stage == "review" else "Perhaps"

@@ -36,6 +36,9 @@ const count = (number) => number.toLocaleString("en");
 const counted = (number, noun) => `${count(number)} ${noun}${number === 1 ? "" : "s"}`;
 const percent = (share) => (100 * share).toFixed(1);
 const isLink = (value) => value.to !== undefined;
+// Which of "negated" and "hypothetical" a value is.
+const doubtsOf = (value) => ["negated", "hypothetical"].filter((flag) => value[flag]);
+const doubtTags = (value) => doubtsOf(value).map((flag) => [" ", el("span", { class: `tag ${flag}` }, flag)]);
 const quiet = (...words) => el("p", { class: "quiet" }, words);
 const sign = (status) =>
   status && el("span", { class: `sign ${status}`, role: "img", "aria-label": status }, SIGNS[status]);

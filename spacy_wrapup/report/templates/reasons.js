@@ -68,7 +68,7 @@ function showReasons(doc, record, value) {
   fill(
     panel,
     el("h2", {}, `${record.type}.${value.slot}`, el("span", { class: "quiet" }, confidence)),
-    el("p", { class: "subject" }, isLink(value) && `→ ${source.type} `, el("bdi", {}, wordsOf(doc, value))),
+    el("p", { class: "subject" }, isLink(value) && `→ ${source.type} `, el("bdi", {}, wordsOf(doc, value)), doubtTags(value)),
     value.status &&
       el(
         "p",

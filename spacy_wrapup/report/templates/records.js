@@ -19,6 +19,7 @@ function valueButton(doc, value, choose) {
       far && el("span", { class: "arrow", hue: hueOf(far), title: far.id }, "→ "),
       el(value.inferred ? "i" : "bdi", {}, shortened(wordsOf(doc, value), 200)),
       value.normal && el("span", { class: "quiet" }, ` ${value.normal}`),
+      doubtTags(value),
     ),
     el("span", { class: "number" }, value.confidence?.toFixed(2)),
     sign(value.status),

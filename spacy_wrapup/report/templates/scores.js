@@ -72,8 +72,7 @@ function showScores(scores, browse) {
     : [];
   const errors = scores.causes.map((cause) => [
     link(cause.description, { error: cause.name }),
-    count(cause.spurious),
-    count(cause.missed),
+    ...cause.counts.map(count),
   ]);
   const { precision, recall, f1 } = scores.overall;
   fill(

@@ -37,12 +37,14 @@ function showText(doc, choose) {
     if (!piece.covering.length) return words;
     const rank = (each) => (each.value.status === "missed") * length + each.end - each.start;
     const covering = piece.covering.toSorted((a, b) => rank(a) - rank(b));
-    const title = [...new Set(covering.map((c) => `${c.record.type}.${c.value.slot}`))].join(", ");
+    const label = (c) => [...doubtsOf(c.value), `${c.record.type}.${c.value.slot}`].join(" ");
+    const title = [...new Set(covering.map(label))].join(", ");
     // Further clicks step through the values that share these words.
     let turn = 0;
     const onclick = () => choose(covering[turn++ % covering.length].value);
     const [{ record, value }] = covering;
-    const mark = el("mark", { hue: hueOf(record), class: value.status, title, onclick }, words);
+    const classes = [value.status ?? "", ...doubtsOf(value)].join(" ");
+    const mark = el("mark", { hue: hueOf(record), class: classes, title, onclick }, words);
     marks.push({ mark, ...piece });
     return mark;
   });
