@@ -12,7 +12,7 @@ from spacy_wrapup.model.schema import Schema
 from spacy_wrapup.model.slots import Slot
 from spacy_wrapup.scoring.counts import Counts
 from spacy_wrapup.scoring.matching import Forms, Matcher, Metric, Normalisation, sharing
-from spacy_wrapup.scoring.pairing import Pairing
+from spacy_wrapup.scoring.pairing import Graph, Pairing
 
 # A record's id, a slot's name, and the value's place in that slot.
 Address = tuple[str, str, int]
@@ -88,7 +88,7 @@ def _pair_records(
     schema: Schema, predicted: Sequence[Record], gold: Sequence[Record], matcher: Matcher
 ) -> list[tuple[Record, Record]]:
     values = np.zeros((len(predicted), len(gold)), dtype=np.int32)
-    offsets, allowed = np.zeros_like(values), np.ones(values.shape, dtype=bool)
+    allowed = np.ones(values.shape, dtype=bool)
     ours, theirs = _by_slot(predicted), _by_slot(gold)
     for name in ours.keys() & theirs.keys():
         slot, rows, columns = schema.slot(*name), ours[name], theirs[name]
@@ -99,10 +99,7 @@ def _pair_records(
         values[block] += shared
         if slot.must_match:
             allowed[block] &= shared > 0
-    our_edges, their_edges = list(map(_edges, predicted)), list(map(_edges, gold))
-    for row, column in sharing(our_edges, their_edges):
-        offsets[row, column] = len(our_edges[row] & their_edges[column])
-    aligned = Pairing(schema, predicted, gold, values, offsets, allowed).solve()
+    aligned = Pairing(Graph(schema, predicted), Graph(schema, gold), values, allowed).solve()
     return [(predicted[row], gold[column]) for row, column in np.argwhere(aligned).tolist()]
 
 
@@ -135,15 +132,6 @@ def _distinct(items: Iterable[tuple[Forms, ...]]) -> tuple[list[tuple[Forms, ...
     numbers: dict[tuple[Forms, ...], int] = {}
     places = [numbers.setdefault(item, len(numbers)) for item in items]
     return list(numbers), places
-
-
-def _edges(record: Record) -> set[tuple[str, str, int, int]]:
-    return {
-        (record.type, name, side, offset)
-        for name, _, value in record.items()
-        for side, offset in enumerate((value.start, value.end))
-        if offset is not None
-    }
 
 
 def _without_pointer_clashes(

@@ -1,9 +1,10 @@
 """Counts of right and wrong values, and the scores that follow from them."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
+from operator import add
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Counts:
     """`correct` of `predicted` values match the gold, and `found` of its `gold` values are matched.
 
@@ -20,12 +21,7 @@ class Counts:
         return cls(correct, correct + wrong, found, found + missed)
 
     def __add__(self, other: "Counts") -> "Counts":
-        return Counts(
-            self.correct + other.correct,
-            self.predicted + other.predicted,
-            self.found + other.found,
-            self.gold + other.gold,
-        )
+        return Counts(*map(add, vars(self).values(), vars(other).values()))
 
     @property
     def precision(self) -> float:
@@ -41,4 +37,4 @@ class Counts:
         return 2 * precision * recall / (precision + recall) if precision + recall else 0.0
 
     def to_dict(self) -> dict[str, float]:
-        return {"precision": self.precision, "recall": self.recall, "f1": self.f1, **asdict(self)}
+        return {"precision": self.precision, "recall": self.recall, "f1": self.f1, **vars(self)}

@@ -13,7 +13,7 @@ from scipy.optimize import linear_sum_assignment
 
 from spacy_wrapup.errors import WrapupError
 from spacy_wrapup.model.records import Value
-from spacy_wrapup.model.slots import Slot, TextSlot
+from spacy_wrapup.model.slots import Slot
 
 Metric = Literal["strict", "ceaf-ree"]
 Normalisation = Literal["default", "muc"]
@@ -44,13 +44,16 @@ class Matcher:
                 known = " or ".join(get_args(choices))
                 raise WrapupError(f"Unknown {name} {getattr(self, name)!r}: choose {known}.")
 
+    def _is_mucs(self, slot: Slot) -> bool:
+        return self.normalisation == "muc" and slot.is_open and not slot.has_normal_form
+
     def stated(self, slot: Slot, words: str) -> Forms:
-        if self.normalisation == "muc" and type(slot) is TextSlot:
+        if self._is_mucs(slot):
             return frozenset((muc_normalise(words),))
         return slot.stated(words, self.date)
 
     def accepted(self, slot: Slot, value: Value) -> Forms:
-        if self.normalisation == "muc" and type(slot) is TextSlot:
+        if self._is_mucs(slot):
             return frozenset(map(muc_normalise, value.wordings))
         return slot.accepted(value, self.date)
 

@@ -14,7 +14,7 @@ from scipy.sparse.csgraph import connected_components
 from spacy_wrapup.model.folding import fold
 from spacy_wrapup.model.records import Record
 from spacy_wrapup.model.schema import Schema
-from spacy_wrapup.scoring.matching import best_pairs
+from spacy_wrapup.scoring.matching import best_pairs, sharing
 
 
 class Graph:
@@ -37,7 +37,10 @@ class Graph:
             self.contents.append((record.type, *sorted(content)))
         self.pointers = np.array(pointers, dtype=np.int64).reshape(-1, 3)
         self.slots, self.sources, self.targets = self.pointers.T
+        self.must_match = [hash(s.label) for s in schema.slots() if s.must_match and s.is_pointer]
         self.types = np.array([record.type for record in records])
+        self.required = [not record.optional for record in records]
+        self.edges = list(map(_edges, records))
         # Which records hold nothing but pointers.
         self.bare = np.array([len(content) == 1 for content in self.contents])
 
@@ -60,30 +63,24 @@ class Graph:
 
 
 class Pairing:
-    """`values` and `offsets` count what each pair shares; `allowed` is false where they clash."""
+    """`values` counts what each pair shares; `allowed` is false where they clash."""
 
-    def __init__(
-        self,
-        schema: Schema,
-        predicted: Sequence[Record],
-        gold: Sequence[Record],
-        values: np.ndarray,
-        offsets: np.ndarray,
-        allowed: np.ndarray,
-    ) -> None:
-        self.ours, self.theirs = ours, theirs = Graph(schema, predicted), Graph(schema, gold)
-        self.values, self.offsets = values, offsets
-        self.required = np.broadcast_to([not record.optional for record in gold], values.shape)
+    def __init__(self, ours: Graph, theirs: Graph, values: np.ndarray, allowed: np.ndarray) -> None:
+        self.ours, self.theirs, self.values = ours, theirs, values
+        self.offsets = np.zeros_like(values)
+        for row, column in sharing(ours.edges, theirs.edges):
+            self.offsets[row, column] = len(ours.edges[row] & theirs.edges[column])
+        self.required = np.broadcast_to(theirs.required, values.shape)
         self.both_bare = ours.bare[:, None] & theirs.bare
         allowed = allowed & (ours.types[:, None] == theirs.types)
         self.possible = allowed & ((values > 0) | ours.bare[:, None] | theirs.bare)
         # For every two pointers of one slot: the pair of their sources, and that of their targets.
         one, other = np.nonzero(ours.slots[:, None] == theirs.slots)
-        sources = ours.sources[one] * len(gold) + theirs.sources[other]
-        targets = ours.targets[one] * len(gold) + theirs.targets[other]
+        sources = ours.sources[one] * values.shape[1] + theirs.sources[other]
+        targets = ours.targets[one] * values.shape[1] + theirs.targets[other]
         possible = self.possible.reshape(-1)
-        for label in (slot.label for slot in schema.slots() if slot.must_match):
-            own = ours.slots[one] == hash(label)
+        for slot in ours.must_match:
+            own = ours.slots[one] == slot
             possible[np.setdiff1d(sources[own], sources[own & possible[targets]])] = False
         kept = possible[sources] & possible[targets]
         self.sources, self.targets = sources[kept], targets[kept]
@@ -177,6 +174,16 @@ class Pairing:
                 seeds[row, column] = True
                 taken.update(groups)
         return seeds
+
+
+def _edges(record: Record) -> set[tuple[str, str, int, int]]:
+    """Where its values start and end in the text."""
+    return {
+        (record.type, name, side, offset)
+        for name, _, value in record.items()
+        for side, offset in enumerate((value.start, value.end))
+        if offset is not None
+    }
 
 
 def in_order(*criteria: np.ndarray) -> np.ndarray:

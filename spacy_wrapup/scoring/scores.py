@@ -45,7 +45,7 @@ class Scores:
 
     @property
     def overall(self) -> Counts:
-        return total(self.documents)
+        return _total(self.documents)
 
     @cached_property
     def per_slot(self) -> dict[str, Counts]:
@@ -71,11 +71,11 @@ class Scores:
     @property
     def several_records(self) -> Counts:
         """Documents whose gold holds several records of one type."""
-        return total(d for d in self.documents if d.has_several_of_a_type)
+        return _total(d for d in self.documents if d.has_several_of_a_type)
 
     @property
     def other_documents(self) -> Counts:
-        return total(d for d in self.documents if not d.has_several_of_a_type)
+        return _total(d for d in self.documents if not d.has_several_of_a_type)
 
     def notes(self) -> list[str]:
         """What a user must be told about documents that were left out or not answered."""
@@ -100,7 +100,7 @@ class Scores:
         }
 
 
-def total(documents: Iterable[ScoredDocument]) -> Counts:
+def _total(documents: Iterable[ScoredDocument]) -> Counts:
     return sum((document.alignment.counts for document in documents), Counts())
 
 

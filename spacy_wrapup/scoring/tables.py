@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from rich import box
-from rich.table import Table
+from rich.table import Column, Table
 from rich.text import Text
 
 from spacy_wrapup.scoring.causes import Error, Tally
@@ -16,62 +16,49 @@ def score_table(scores: Scores) -> Table:
     """Each slot, each pointer, their totals, and the documents with several records apart."""
     per_slot = scores.per_slot
     slots = [slot for slot in scores.schema.slots() if per_slot[slot.label] != Counts()]
-    values = {slot.label: per_slot[slot.label] for slot in slots if not slot.to}
-    pointers = {slot.label: per_slot[slot.label] for slot in slots if slot.to}
-    totals = {"all values": scores.values, "all pointers": scores.pointers} if pointers else {}
-    sections = [values, pointers, totals | {"overall": scores.overall}]
+    values = [_scored(slot.label, per_slot[slot.label]) for slot in slots if not slot.is_pointer]
+    pointers = [_scored(slot.label, per_slot[slot.label]) for slot in slots if slot.is_pointer]
+    totals = [_scored("all values", scores.values), _scored("all pointers", scores.pointers)]
+    overall = _scored("overall", scores.overall)
+    sections = [values, pointers, [*totals, overall] if pointers else [overall]]
     several = sum(document.has_several_of_a_type for document in scores.documents)
     if others := several and len(scores.documents) - several:
-        sections.append(
-            {
-                f"several of a type ({several} documents)": scores.several_records,
-                f"the other {others} documents": scores.other_documents,
-            }
-        )
-    table = _table(["slot"], ["P", "R", "F1", "right", "predicted", "gold"])
-    for section in filter(None, sections):
-        for name, counts in section.items():
-            shares = map(_percent, (counts.precision, counts.recall, counts.f1))
-            _add(table, name, *shares, counts.correct, counts.predicted, counts.gold)
-        table.add_section()
-    return table
+        these = _scored(f"several of a type ({several} documents)", scores.several_records)
+        sections.append([these, _scored(f"the other {others} documents", scores.other_documents)])
+    return _table(["slot"], ["P", "R", "F1", "right", "predicted", "gold"], *filter(None, sections))
 
 
 def cause_table(tallies: Iterable[Tally]) -> Table:
-    table = _table(["error", "likely stage"], ["wrong", "missed"])
-    for cause, wrong, missed in tallies:
-        _add(table, cause.description, cause.stage, wrong, missed)
-    return table
+    rows = ((cause.description, cause.stage, *counts) for cause, *counts in tallies)
+    return _table(["error", "likely stage"], ["wrong", "missed"], rows)
 
 
 def error_table(errors: Iterable[Error]) -> Table:
-    table = _table(["document", "slot", "value", "", "error"], [])
-    for error in errors:
-        value = " ".join(error.value.split())
-        _add(table, error.document, error.slot, value, error.side, error.cause.description)
-    return table
+    rows = (
+        (e.document, e.slot, " ".join(e.value.split()), e.side, e.cause.description) for e in errors
+    )
+    return _table(["document", "slot", "value", "", "error"], [], rows)
 
 
 def comparison_table(comparison: Comparison, names: Sequence[str]) -> Table:
-    table = _table([""], ["F1", "95% from", "to"])
-    for name, interval in zip([*names, "difference"], comparison, strict=True):
-        _add(table, name, *map(_percent, interval))
+    rows = zip([*names, "difference"], comparison, strict=True)
+    return _table([""], ["F1", "95% from", "to"], ((name, *each) for name, each in rows))
+
+
+def _scored(name: str, counts: Counts) -> Sequence[object]:
+    shares = counts.precision, counts.recall, counts.f1
+    return name, *shares, counts.correct, counts.predicted, counts.gold
+
+
+def _table(words: list[str], figures: list[str], *sections: Iterable[Sequence[object]]) -> Table:
+    """A float is shown as a percentage."""
+    left = (Column(heading, overflow="fold") for heading in words)
+    right = (Column(heading, justify="right", no_wrap=True) for heading in figures)
+    table = Table(*left, *right, box=box.SIMPLE, pad_edge=False, collapse_padding=True)
+    for rows in sections:
+        for row in rows:
+            cells = (f"{100 * cell:.2f}" if isinstance(cell, float) else str(cell) for cell in row)
+            # As Text, so that a user's "[b]" is not taken for markup, nor an escape code passed on.
+            table.add_row(*(Text("".join(filter(str.isprintable, cell))) for cell in cells))
+        table.add_section()
     return table
-
-
-def _table(words: list[str], figures: list[str]) -> Table:
-    table = Table(box=box.SIMPLE, pad_edge=False, collapse_padding=True)
-    for heading in words:
-        table.add_column(heading, overflow="fold")
-    for heading in figures:
-        table.add_column(heading, justify="right", no_wrap=True)
-    return table
-
-
-def _add(table: Table, *cells: object) -> None:
-    # As Text, so that a user's "[b]" is not taken for markup, nor an escape code passed on.
-    table.add_row(*(Text("".join(filter(str.isprintable, str(cell)))) for cell in cells))
-
-
-def _percent(share: float) -> str:
-    return f"{100 * share:.2f}"

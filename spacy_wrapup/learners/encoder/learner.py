@@ -6,10 +6,9 @@ from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
-from scipy.special import logit
 
 from spacy_wrapup.errors import WrapupError
-from spacy_wrapup.learners.encoder.windows import Window, epoch, overlapping
+from spacy_wrapup.learners.encoder.windows import Window, epoch
 from spacy_wrapup.progress import track
 
 if TYPE_CHECKING:
@@ -25,8 +24,6 @@ GROUPS = 3
 USUAL_EPOCHS, MOST_EPOCHS, LEAST_UPDATES = 4, 20, 600
 # The part of the pieces that training hides, so that context counts as well as the word.
 HIDDEN_SHARE = 0.05
-# Bounds the memory that a long document takes.
-WINDOWS_AT_ONCE = 32
 # A tokenizer that fits the texts lacks only a few rare signs, never half of the words.
 MOST_UNKNOWN = 0.5
 
@@ -40,18 +37,7 @@ class Encoder:
     def predict(self, documents: Sequence[Sequence[str]]) -> list[np.ndarray]:
         """For each document, a logit for each word and label."""
         # Documents share no batch: padding would change the rounding, and so the results.
-        return [self._predict(words) for words in documents]
-
-    def _predict(self, words: Sequence[str]) -> np.ndarray:
-        network = self._network
-        pieces, firsts = network.pieces(words)
-        windows = list(overlapping(len(pieces), network.layout.width))
-        kept = [np.zeros((0, network.layout.labels), dtype=np.float32)]
-        for start in range(0, len(windows), WINDOWS_AT_ONCE):
-            batch = windows[start : start + WINDOWS_AT_ONCE]
-            logits = network.predict([pieces[read] for read, _ in batch])
-            kept += [rows[keep] for rows, (_, keep) in zip(logits, batch, strict=True)]
-        return np.concatenate(kept)[firsts]
+        return list(map(self._network.predict, documents))
 
     def files(self) -> dict[str, bytes]:
         """All that `from_files` needs, as safetensors and JSON, by file name."""
@@ -114,10 +100,10 @@ class EncoderLearner:
         for group in range(count):
             network, title = start.copy(), f"Encoder {group + 1} of {count + 1}"
             training = [examples[index] for index in np.flatnonzero(groups != group)]
-            network.start_at(_log_odds(training, start.layout.labels))
+            network.start_at(training)
             self._train(network, training, 1, rng, title)
             for index in track(np.flatnonzero(groups == group).tolist(), f"{title}, scoring"):
-                [out_of_fold[index]] = Encoder(network).predict([documents[index]])
+                out_of_fold[index] = network.predict(documents[index])
             final.move_towards(network, 1 / (group + 1))
         # With a single fold, no model has been trained yet.
         part = 1 / USUAL_EPOCHS if count > 1 else 1
@@ -155,12 +141,6 @@ def _example(network: "PieceScorer", words: Sequence[str], targets: np.ndarray) 
     return Window(pieces, by_piece)
 
 
-def _log_odds(examples: Sequence[Window], labels: int) -> np.ndarray:
-    positives = sum(((each.targets == 1).sum(axis=0) for each in examples), np.ones(labels))
-    known = sum(((each.targets >= 0).sum(axis=0) for each in examples), np.full(labels, 2))
-    return logit(positives / known)
-
-
 def _with_pieces_hidden(window: Window, blank: int, rng: np.random.Generator) -> Window:
     hidden = rng.random(len(window.pieces)) < HIDDEN_SHARE
     return window._replace(pieces=np.where(hidden, blank, window.pieces))
@@ -168,10 +148,7 @@ def _with_pieces_hidden(window: Window, blank: int, rng: np.random.Generator) ->
 
 def _require_extra() -> None:
     if not (find_spec("torch") and find_spec("transformers")):
-        raise WrapupError(
-            "The encoder needs PyTorch and Transformers. "
-            'Install them with: pip install "spacy-wrapup[encoder]"'
-        )
+        raise WrapupError('The encoder needs PyTorch: run pip install "spacy-wrapup[encoder]"')
 
 
 def _scorer_class() -> type["PieceScorer"]:

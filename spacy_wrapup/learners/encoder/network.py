@@ -11,12 +11,13 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 import safetensors.torch
 import torch
+from spacy.util import minibatch
 from tokenizers import Tokenizer
 from torch.nn import functional
 from transformers import AutoConfig, AutoModel, AutoTokenizer
 
 from spacy_wrapup.errors import WrapupError
-from spacy_wrapup.learners.encoder.windows import Window
+from spacy_wrapup.learners.encoder.windows import Window, overlapping
 
 WEIGHTS = "encoder-weights.safetensors"
 CONFIG = "encoder-config.json"
@@ -28,6 +29,8 @@ HEAD_SPEED = 10
 WARM_UP = 0.1
 # A model may have spare embeddings, to round their number, but its own tokenizer uses most.
 LEAST_USED_EMBEDDINGS = 0.9
+# Bounds the memory that a long document takes.
+WINDOWS_AT_ONCE = 32
 
 _FIRST_PROCESS = os.getpid()
 
@@ -116,9 +119,10 @@ class PieceScorer(torch.nn.Module):
     def copy(self) -> Self:
         return deepcopy(self, {id(self.tokenizer): self.tokenizer})
 
-    def start_at(self, log_odds: np.ndarray) -> None:
+    def start_at(self, examples: Sequence[Window]) -> None:
         """Spare the first updates the work of learning that positives are rare."""
-        self.bias.data.copy_(torch.from_numpy(log_odds))
+        positives, negatives = (1 + sum((e.targets == n).sum(0) for e in examples) for n in (1, 0))
+        self.bias.data.copy_(torch.as_tensor(np.log(positives / negatives)))
 
     def move_towards(self, other: Self, part: float) -> None:
         for own, theirs in zip(self.parameters(), other.parameters(), strict=True):
@@ -155,13 +159,18 @@ class PieceScorer(torch.nn.Module):
         is_text = (len(layout.before) <= places) & (places < ends - len(layout.after))
         return functional.linear(states[is_text].float(), self.weight, self.bias).cpu()
 
-    def predict(self, windows: Sequence[np.ndarray]) -> np.ndarray:
-        """Logits by window, piece and label, for windows of one width."""
+    @torch.no_grad()
+    def predict(self, words: Sequence[str]) -> np.ndarray:
+        """A logit for each word and label."""
         if os.getpid() != _FIRST_PROCESS:
             # A forked worker would wait for ever on OpenMP threads that only its parent has.
             torch.set_num_threads(1)
-        with torch.no_grad():
-            return self(windows).numpy().reshape(len(windows), -1, self.layout.labels)
+        pieces, firsts = self.pieces(words)
+        kept = [torch.zeros(0, self.layout.labels)]
+        for batch in minibatch(overlapping(len(pieces), self.layout.width), WINDOWS_AT_ONCE):
+            logits = self([pieces[read] for read, _ in batch]).chunk(len(batch))
+            kept += [rows[keep] for rows, (_, keep) in zip(logits, batch, strict=True)]
+        return torch.cat(kept).numpy()[firsts]
 
     @property
     def usual_rate(self) -> float:

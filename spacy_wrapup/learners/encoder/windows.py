@@ -1,6 +1,8 @@
 """Cutting a document's word pieces into windows that the encoder can read."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from math import ceil
 from typing import NamedTuple
 
 import numpy as np
@@ -17,17 +19,12 @@ class Window(NamedTuple):
 
 def overlapping(length: int, width: int) -> Iterator[tuple[slice, slice]]:
     """Windows of equal width, each with the part of it to keep. Those parts tile the document."""
-    if length <= width:
-        starts = [0] if length else []
-    else:
-        stride = width - 2 * int(width * MARGIN)
-        count = 1 + -(-(length - width) // stride)
-        starts = [index * (length - width) // (count - 1) for index in range(count)]
-    done = 0
-    for index, start in enumerate(starts, 1):
-        end = (start + width + starts[index]) // 2 if index < len(starts) else length
-        yield slice(start, start + width), slice(done - start, end - start)
-        done = end
+    spare = max(length - width, 0)
+    steps = ceil(spare / (width - 2 * int(width * MARGIN)))
+    starts = [step * spare // max(steps, 1) for step in range(steps + 1)]
+    cuts = [0, *((start + width + after) // 2 for start, after in pairwise(starts)), length]
+    for start, (first, end) in zip(starts, pairwise(cuts), strict=True) if length else ():
+        yield slice(start, start + width), slice(first - start, end - start)
 
 
 def epoch(
@@ -43,7 +40,7 @@ def epoch(
     """
     windows = []
     for pieces, targets in documents:
-        count = max(1, -(-len(pieces) // width))
+        count = max(1, ceil(len(pieces) / width))
         spare = count * width - len(pieces)
         # The windows' spare room is shared out at random, which moves the cuts.
         widths = width - rng.multinomial(spare, rng.dirichlet(np.ones(count)))

@@ -14,7 +14,7 @@ import numpy as np
 
 from spacy_wrapup.errors import WrapupError
 from spacy_wrapup.learners.base import Fitted, Instance, Reason
-from spacy_wrapup.learners.id3.growing import Grower
+from spacy_wrapup.learners.id3.growing import grow
 from spacy_wrapup.learners.id3.table import BranchTable
 from spacy_wrapup.learners.id3.tree import Node, Tree
 
@@ -46,10 +46,9 @@ class ID3Model:
         """The root's counts, then each test on the instance's path with its branch's counts."""
         return self._tree(instance.classifier).explain(instance.features)
 
-    def render(self, classifier: str | None = None) -> str:
-        """One tree, or all, with the positive and negative training instances at each node."""
-        names = self.trees if classifier is None else [classifier]
-        return "\n\n".join(self._tree(name).render(name) for name in names)
+    def render(self) -> str:
+        """The trees, with the positive and negative training instances at each node."""
+        return "\n\n".join(tree.render(name) for name, tree in self.trees.items())
 
     def to_dict(self) -> dict[str, Any]:
         trees = {name: tree.to_dict() for name, tree in self.trees.items()}
@@ -91,11 +90,11 @@ class ID3Learner:
             features = [instances[index].features for index in indices]
             own_labels, own_folds = labels[indices], folds[indices]
             labelled = np.flatnonzero(own_labels >= 0)
-            grower = Grower(BranchTable([features[row] for row in labelled], own_labels[labelled]))
-            settings = _tune(grower, own_folds[labelled], self._beta(name))
-            trees[name] = _tree(grower, np.ones(len(labelled), bool), settings)
+            table = BranchTable([features[row] for row in labelled], own_labels[labelled])
+            settings = _tune(table, own_folds[labelled], self._beta(name))
+            trees[name] = _tree(table, np.ones(len(labelled), bool), settings)
             for fold in np.unique(own_folds):
-                tree = _tree(grower, own_folds[labelled] != fold, settings)
+                tree = _tree(table, own_folds[labelled] != fold, settings)
                 for row in np.flatnonzero(own_folds == fold):
                     out_of_fold[indices[row]] = tree.score(features[row])
         return Fitted(ID3Model(trees), out_of_fold)
@@ -105,20 +104,19 @@ class ID3Learner:
         return self.betas.get(classifier, next(matches, self.beta))
 
 
-def _tree(grower: Grower, training: np.ndarray, settings: tuple[int, float] | None) -> Tree:
+def _tree(table: BranchTable, training: np.ndarray, settings: tuple[int, float] | None) -> Tree:
     if settings is None or not training.any():
-        return Tree(Node.counted(*grower.table.tally(training)))
+        return Tree(Node.counted(*table.tally(training)))
     level, threshold = settings
     # On fewer rows than cross-validation had, the same level would cut off more of the tree.
     tuned_on = len(training) * (1 - 1 / CROSS_VALIDATION_SETS)
     level = int(level * min(1, training.sum() / tuned_on))
-    return Tree(grower.grow(training, [level])[0], level, threshold)
+    return Tree(grow(table, training, [level])[0], level, threshold)
 
 
-def _tune(grower: Grower, folds: np.ndarray, beta: float) -> tuple[int, float] | None:
+def _tune(table: BranchTable, folds: np.ndarray, beta: float) -> tuple[int, float] | None:
     """The pruning level and threshold with the best F-beta."""
-    labels = grower.table.labels
-    size = len(labels)
+    labels, size = table.labels, len(table.labels)
     if np.bincount(labels, minlength=2).min() < MIN_EXAMPLES:
         return None
     # The last level is above the size of the root, and means no tree at all.
@@ -126,7 +124,7 @@ def _tune(grower: Grower, folds: np.ndarray, beta: float) -> tuple[int, float] |
     shares = np.zeros((size, len(levels)))
     sets = _cross_validation_sets(folds)
     for each in np.unique(sets):
-        shares[sets == each] = grower.grow(sets != each, levels)[1]
+        shares[sets == each] = grow(table, sets != each, levels)[1]
     results = [_best_threshold(column, labels, beta) for column in shares.T]
     f_scores = np.array([f_score for f_score, _ in results])
     # Of equally good levels, the middle one is furthest from both too small a tree and too large.

@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 from scipy import sparse
-from scipy.special import expit
+from scipy.special import expit, xlogy
 
 from spacy_wrapup.learners.base import Features
-from spacy_wrapup.learners.id3.tree import Branch, Split, is_absent
+from spacy_wrapup.learners.id3.tree import Branch, Fork, is_absent
 
 # Information gain favours features with many values, so theirs are grouped.
 MAX_STRINGS = 32
@@ -27,14 +27,15 @@ class BranchTable:
 
     def __init__(self, instances: Sequence[Features], labels: np.ndarray) -> None:
         self.labels = labels
+        self._n_log_n = xlogy(sizes := np.arange(len(labels) + 1), sizes)
         cells: defaultdict[str, dict[int, Any]] = defaultdict(dict)
         for row, features in enumerate(instances):
             for name, value in features.items():
                 if not is_absent(value):
                     cells[name][row] = value
         kinds = {name: _kind(values.values()) for name, values in cells.items()}
-        # For each feature: its widest split, and the rows and the columns of its cells.
-        self.splits: list[Split] = []
+        # For each feature: its widest fork, and the rows and the columns of its cells.
+        self.forks: list[Fork] = []
         self._cells: list[np.ndarray] = []
         # For each column.
         self.branches: list[Branch] = []
@@ -43,14 +44,14 @@ class BranchTable:
             values = list(cells[name].values())
             if kinds[name] == _FLAG and len(values) < MIN_SUPPORT:
                 continue
-            split = _by_range(name, values) if kinds[name] == _SCORE else _by_class(name, values)
-            taken = {value: split.branch(value) for value in dict.fromkeys(values)}
+            fork = _by_range(name, values) if kinds[name] == _SCORE else _by_class(name, values)
+            taken = {value: fork.branch(value) for value in dict.fromkeys(values)}
             branches = sorted(set(taken.values()), key=lambda each: (isinstance(each, str), each))
             columns = {branch: n for n, branch in enumerate(branches, len(self.branches))}
             self._cells.append(np.array([list(cells[name]), [columns[taken[v]] for v in values]]))
-            about += [(len(self.splits), kinds[name])] * len(branches)
+            about += [(len(self.forks), kinds[name])] * len(branches)
             self.branches += branches
-            self.splits.append(split)
+            self.forks.append(fork)
         self.feature_of, kind_of = np.array(about, dtype=np.intp).reshape(-1, 2).T
         self.first_score = kind_of.searchsorted(_SCORE)
         # How many instances must take a branch for it to be asked about.
@@ -66,6 +67,10 @@ class BranchTable:
         found = np.full(len(self.labels), -1)
         np.put(found, *self._cells[feature])
         return found
+
+    def disorder(self, counts: np.ndarray) -> np.ndarray:
+        """Each group's entropy times its size, from its negatives and its positives."""
+        return self._n_log_n[counts.sum(0)] - self._n_log_n[counts[1]] - self._n_log_n[counts[0]]
 
     def tally(self, rows: np.ndarray) -> tuple[int, int]:
         """The positives and the negatives among these rows."""
@@ -85,27 +90,27 @@ def _kind(values: Iterable[Any]) -> int:
     return _CLASS if types <= {bool, int} or any(issubclass(t, str) for t in types) else _SCORE
 
 
-def _by_class(name: str, values: list[Any]) -> Split:
+def _by_class(name: str, values: list[Any]) -> Fork:
     seen = Counter(values)
     if any(isinstance(value, str) for value in seen):
         common = tuple(value for value, _ in seen.most_common(MAX_STRINGS))
-        return Split(name, common=common if len(seen) > MAX_STRINGS else ())
+        return Fork(name, common=common if len(seen) > MAX_STRINGS else ())
     if len(seen) <= MAX_INTEGERS:
-        return Split(name)
+        return Fork(name)
     quantiles = np.quantile(values, np.arange(1, MAX_INTEGERS) / MAX_INTEGERS, method="lower")
     cuts = {int(cut) for cut in quantiles}
     # A frequent value, such as a distance of 0, is not lumped with those below it.
     cuts |= {cut - 1 for cut in cuts if seen[cut] * MAX_INTEGERS > len(values)}
-    return Split(name, cuts=tuple(sorted(cuts)))
+    return Fork(name, cuts=tuple(sorted(cuts)))
 
 
-def _by_range(name: str, values: list[Any]) -> Split:
+def _by_range(name: str, values: list[Any]) -> Fork:
     lows = distinct = np.unique(np.array(values, dtype=float))
     if len(distinct) > len(SCORE_QUANTILES):
         lows = np.quantile(np.array(values, dtype=float), SCORE_QUANTILES, method="lower")
     above = np.unique(distinct.searchsorted(lows, side="right"))
     cuts = tuple(_between(distinct[i - 1], distinct[i]) for i in above[above < len(distinct)])
-    return Split(name, cuts=cuts or (0.0,))
+    return Fork(name, cuts=cuts or (0.0,))
 
 
 def _between(low: float, high: float) -> float:

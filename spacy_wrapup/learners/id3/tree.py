@@ -25,7 +25,7 @@ def is_absent(value: Branch) -> bool:
     return value is False or (isinstance(value, float) and not isfinite(value))
 
 
-class Split(NamedTuple):
+class Fork(NamedTuple):
     """What a node asks. There is a branch for each value, unless `cuts` or `common` is set."""
 
     feature: str
@@ -60,7 +60,7 @@ class Node:
     negatives: int
     # The smoothed share of positives.
     share: float
-    split: Split | None = None
+    fork: Fork | None = None
     children: dict[Branch, "Node"] = field(default_factory=dict)
 
     @classmethod
@@ -89,15 +89,15 @@ class Tree:
     # The least share of positives that means yes.
     threshold: float = 0.5
 
-    def path(self, features: Features) -> Iterator[tuple[Split, Branch, Node]]:
+    def path(self, features: Features) -> Iterator[tuple[Fork, Branch, Node]]:
         """The nodes below the root. A value that a node never saw ends the path there."""
         node = self.root
-        while split := node.split:
-            branch = split.branch(features.get(split.feature))
+        while fork := node.fork:
+            branch = fork.branch(features.get(fork.feature))
             if branch not in node.children:
                 return
             node = node.children[branch]
-            yield split, branch, node
+            yield fork, branch, node
 
     def score(self, features: Features) -> float:
         """The share of positives where the path ends, on a scale that has the threshold at 0.5."""
@@ -106,8 +106,8 @@ class Tree:
 
     def explain(self, features: Features) -> list[Reason]:
         return [Reason("", None, counts=(self.root.positives, self.root.negatives))] + [
-            Reason(split.feature, split.answer(branch), None, (to.positives, to.negatives))
-            for split, branch, to in self.path(features)
+            Reason(fork.feature, fork.answer(branch), None, (to.positives, to.negatives))
+            for fork, branch, to in self.path(features)
         ]
 
     def render(self, name: str) -> str:
@@ -116,7 +116,7 @@ class Tree:
         else:
             lines = [f"{name}: pruning level {self.pruning_level}, threshold {self.threshold:.2f}"]
         for depth, parent, branch, node in self.root.walk():
-            test = f"{_condition(parent.split, branch)} " if parent and parent.split else ""
+            test = f"{_condition(parent.fork, branch)} " if parent and parent.fork else ""
             verdict = "" if node.children else " yes" if node.share >= self.threshold else " no"
             counts = f"({node.positives} pos, {node.negatives} neg)"
             lines.append(f"{'|  ' * depth}{test}{counts}{verdict}")
@@ -127,8 +127,8 @@ class Tree:
         nodes = []
         for depth, _, branch, node in self.root.walk():
             row: list[Any] = [depth, branch, node.positives, node.negatives]
-            if split := node.split:
-                row += [split.feature, list(split.cuts), list(split.common)]
+            if fork := node.fork:
+                row += [fork.feature, list(fork.cuts), list(fork.common)]
             nodes.append(row)
         return {"pruning_level": self.pruning_level, "threshold": self.threshold, "nodes": nodes}
 
@@ -140,18 +140,18 @@ class Tree:
             node = Node.counted(positives, negatives, path[-1].share if path else PRIOR)
             if asked:
                 feature, cuts, common = asked
-                node.split = Split(feature, tuple(cuts), tuple(common))
+                node.fork = Fork(feature, tuple(cuts), tuple(common))
             if path:
                 path[-1].children[branch] = node
             path.append(node)
         return cls(path[0], data["pruning_level"], data["threshold"])
 
 
-def _condition(split: Split, branch: Branch) -> str:
-    answer = split.answer(branch)
+def _condition(fork: Fork, branch: Branch) -> str:
+    answer = fork.answer(branch)
     if answer is None:
-        return f"no {split.feature}"
+        return f"no {fork.feature}"
     if answer is True:
-        return split.feature
-    is_open_range = split.cuts and branch in (0, len(split.cuts))
-    return f"{split.feature} {answer}" if is_open_range else f"{split.feature} = {answer}"
+        return fork.feature
+    is_open_range = fork.cuts and branch in (0, len(fork.cuts))
+    return f"{fork.feature} {answer}" if is_open_range else f"{fork.feature} = {answer}"
