@@ -5,8 +5,11 @@ from itertools import cycle, islice, permutations
 
 import pytest
 import spacy
+from spacy.strings import hash_string
 
-from spacy_wrapup.patterns.pattern_file import read_entries
+from spacy_wrapup.patterns.classes import read_classes
+from spacy_wrapup.patterns.pattern_file import parse_entries, read_entries
+from spacy_wrapup.training.bootstrap import Bootstrapper, load_learner, save_examples
 
 FIRMS = ("Norvik Corp", "Halvex Inc", "Tessaro Ltd", "Dunmarrow Inc", "Marnex Corp")
 DEALS = (
@@ -21,6 +24,11 @@ OTHERS = (
     "{} raised its dividend. Quarterly profit rose on strong demand.",
     "A storm closed the airport. Travellers waited for flights run by {}.",
 )
+# One story, filed twice, that repeats itself.
+PRIVATE = 2 * [
+    "Quorzle Inc bought Halvex Inc. Quorzle Inc purchased a wombat for cash. "
+    "Later Quorzle Inc purchased another wombat for cash. Shareholders liked the marzipan terms."
+]
 SEEDS = "COMPANY+buy+COMPANY subject=deal.buyer object=deal.bought\n"
 PATTERNS = "model/wrapup_patterns/patterns.txt"
 
@@ -32,6 +40,8 @@ def shared(tmp_path_factory):
     texts = [form.format(*next(firms)) for form in (*DEALS * 5, *islice(cycle(OTHERS), 40))]
     lines = [json.dumps({"id": str(n), "text": text}) + "\n" for n, text in enumerate(texts)]
     (folder / "docs.jsonl").write_text("".join(lines))
+    private = (json.dumps({"id": f"p{n}", "text": text}) + "\n" for n, text in enumerate(PRIVATE))
+    (folder / "private.jsonl").write_text("".join([*lines, *private]))
     (folder / "reversed.jsonl").write_text("".join(reversed(lines)))
     return folder
 
@@ -52,7 +62,7 @@ def bootstrap(wrapup, shared, tmp_path, monkeypatch):
                 "--output",
                 "model",
             ),
-            *("--base", "en_core_web_sm", "--cache", shared / "cache", *options),
+            *("--base", "en_core_web_sm", "--cache", shared / "cache", "--overwrite", *options),
         )
 
     return run
@@ -68,7 +78,6 @@ def test_from_seeds_to_draft_records(bootstrap, wrapup, tmp_path):
     seed, *learned = read_entries(tmp_path / PATTERNS)
     purchase = next(entry for entry in learned if entry.pattern.verb == "purchase")
     assert (purchase.iteration, purchase.seed, purchase.slots) == (1, seed.pattern, seed.slots)
-    assert all(" purchased " in example for example in purchase.examples) and purchase.examples
     assert not verbs(tmp_path / PATTERNS) & {"plant", "win", "raise", "close"}
 
     texts = (
@@ -118,6 +127,44 @@ def test_edits_count_at_once_and_are_remembered(bootstrap, shared, tmp_path):
     result = bootstrap("COMPANY+buy+COMPANY")
     assert result.code == 1 and "patterns.txt, line 1" in result.err
     assert file.read_text() == broken
+
+
+def test_comments_outlive_a_rerun(bootstrap, tmp_path):
+    file = tmp_path / PATTERNS
+    assert bootstrap("COMPANY+buy+COMPANY # in the seed file").code == 0
+    lines = [f"{x} # checked" if "+purchase+" in x else x for x in file.read_text().splitlines()]
+    file.write_text("\n".join(["# On top", *lines, "# At the end"]))
+    for options in ((), (), ("--iterations", 0)):
+        assert bootstrap("COMPANY+buy+COMPANY # in the seed file", *options).code == 0
+        comments = {c: e for e in read_entries(file) for c in e.comments}
+        assert sorted(comments) == ["# At the end", "# On top", "# checked"]
+        assert file.read_text().count("# On top") == 1
+        # With no iteration, its pattern is gone.
+        assert comments["# checked"].pattern.verb == ("buy" if options else "purchase")
+
+
+@pytest.mark.parametrize("config", ["default", "semantic", "documents"])
+def test_the_pipeline_holds_nothing_that_one_document_says(bootstrap, tmp_path, config):
+    assert bootstrap(SEEDS, "--config", config, corpus="private.jsonl").code == 0
+    saved = b"".join(file.read_bytes() for file in tmp_path.glob("model/wrapup_*/*")).lower()
+    for canary in ("quorzle", "wombat", "marzipan"):
+        assert canary.encode() not in saved and str(hash_string(canary)).encode() not in saved
+    assert b"norvik" not in saved and b"quarterly" not in saved
+
+
+def test_examples_are_written_beside_the_pipeline(tmp_path):
+    texts = [
+        "Norvik Corp bought Halvex Inc today.",
+        "It rained. Marnex Corp bought Ustrel Inc.",
+    ]
+    bootstrapper = Bootstrapper(spacy.load("en_core_web_sm"), read_classes())
+    learned = bootstrapper.run(load_learner(), texts, parse_entries("*+buy+*", "seeds"))
+    save_examples(learned, tmp_path / "model")
+    assert (tmp_path / "model.examples.txt").read_text().splitlines()[2:] == [
+        "*+buy+*",
+        "    > Marnex Corp bought Ustrel Inc.",
+        "    > Norvik Corp bought Halvex Inc today.",
+    ]
 
 
 def test_seeds_from_example_sentences(bootstrap, tmp_path):

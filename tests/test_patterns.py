@@ -1,5 +1,7 @@
 """The pattern language, its files, and `wrapup_patterns`."""
 
+import json
+
 import pytest
 import spacy
 from hypothesis import given
@@ -155,7 +157,7 @@ def test_a_malformed_seed_is_refused_by_line(line, message):
     assert message in str(refusal.value)
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_seeds_as_people_type_them(tmp_path, encoding):
     text = " * +\tblow  up + café \xa0subject = a.who did it # why\r\n\r\n-PERSON+quit\r\n"
     (tmp_path / "seeds.txt").write_bytes(text.encode(encoding))
@@ -175,7 +177,7 @@ entries = st.builds(
     score=st.integers(0, 5000).map(lambda n: n / 1000),
     iteration=st.none() | st.integers(0, 500),
     seed=st.none() | patterns,
-    examples=st.lists(st.text() | st.just("x\nPERSON+quit\u2028PERSON+go"), max_size=2),
+    comments=st.lists(st.sampled_from(["# why", "#PERSON+quit # score=1"]), max_size=2),
     rejected=st.booleans(),
 )
 
@@ -183,9 +185,7 @@ entries = st.builds(
 @given(st.lists(entries, max_size=4, unique_by=lambda entry: entry.pattern))
 def test_a_pattern_file_makes_the_round_trip(written):
     read = parse_entries(format_entries(written), "patterns.txt")
-    assert [len(entry.examples) for entry in read] == [len(entry.examples) for entry in written]
-    for entry in (*read, *written):
-        entry.examples = []
+    assert [entry.comments for entry in read] == [entry.comments for entry in written]
     assert read == written
 
 
@@ -226,6 +226,29 @@ def test_saving_marks_no_learned_pattern_as_edited_whatever_its_score():
     matcher.add_patterns(f"*+verb{n}+* score={n / 1000} iteration=1" for n in range(1, 1000))
     loaded = nlp.add_pipe("wrapup_patterns", "loaded").from_bytes(matcher.to_bytes())
     assert [entry.iteration for entry in loaded.entries] == [1] * 999
+
+
+def test_files_of_format_1_load_whole_and_lose_their_sentences_when_saved(pipeline, tmp_path):
+    state = {
+        "classes": {"PERSON": {"words": ["she"]}},
+        "word_model": {"words": {"tapir": [1.0, 2.0, 0.0]}, "bias": -2.0},
+        "saved": {"PERSON+quit": [{}, 0.8]},
+    }
+    files = {
+        "patterns.txt": "# One pattern a line, with examples from the corpus below it.\n\n"
+        "PERSON+quit  score=0.800  iteration=1  seed=PERSON+resign\n    > She quit # in Zembla.\n",
+        "state.json": json.dumps(state),
+        "manifest.json": json.dumps({"format": 1, "files": ["patterns.txt", "state.json"]}),
+    }
+    for name, content in files.items():
+        (tmp_path / name).write_text(content)
+    matcher = pipeline.get_pipe("wrapup_patterns").from_disk(tmp_path)
+    for _ in ("as it was", "saved again"):
+        # The one known word gives log odds of 2, which the bias takes back.
+        assert pipeline("She quit to feed a tapir.")._.relevance == 0.5
+        assert [(entry.iteration, entry.comments) for entry in matcher.entries] == [(1, [])]
+        matcher.from_bytes(saved := matcher.to_bytes())
+    assert b"Zembla" not in saved and b"tapir" not in saved
 
 
 def test_the_company_is_given_its_name():

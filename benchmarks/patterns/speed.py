@@ -15,7 +15,7 @@ from nltk.corpus import wordnet
 
 from benchmarks.patterns import scenarios
 from spacy_wrapup.formats.reading import read_documents
-from spacy_wrapup.lang.en.wordnet import hierarchy
+from spacy_wrapup.lang import grammar
 from spacy_wrapup.patterns.corpus import Corpus
 from spacy_wrapup.patterns.similarity import Lexicon, WordNetSimilarity, jiang_conrath
 from spacy_wrapup.training.bootstrap import load_learner
@@ -27,7 +27,7 @@ def nltk_counts(words_by_pos: dict[str, list[str]]) -> dict[str, dict[int, float
     """Our counts in NLTK's layout, for these words' senses and all above them."""
     counts: dict[str, dict[int, float]] = {}
     for pos, words in words_by_pos.items():
-        table = hierarchy(pos)
+        table = grammar().hierarchy(pos)
         senses = {
             above for word in words for s in table.senses(word) for above in table.ancestors(s)
         }
@@ -100,7 +100,7 @@ def main() -> None:
 
 
 def _in_wordnet(word: str, pos: str) -> bool:
-    return word.isalpha() and word.islower() and bool(hierarchy(pos).senses(word))
+    return word.isalpha() and word.islower() and bool(grammar().hierarchy(pos).senses(word))
 
 
 if __name__ == "__main__":

@@ -6,8 +6,12 @@ from typing import Any
 from spacy.util import registry
 
 
+def _module(name: str) -> Any:
+    return import_module(f"spacy_wrapup.patterns.{name}")
+
+
 def _wordnet(measure: str, cap: float, weigh_senses: bool) -> Any:
-    similarity = import_module("spacy_wrapup.patterns.similarity")
+    similarity = _module("similarity")
     return similarity.WordNetSimilarity(getattr(similarity, measure), cap, weigh_senses)
 
 
@@ -29,30 +33,22 @@ def make_resnik(cap: float = 12.5, weigh_senses: bool = False) -> Any:
 
 @registry.misc("wrapup.WordVectors.v1")
 def make_word_vectors() -> Any:
-    from spacy_wrapup.patterns.similarity import vector_similarity
-
-    return vector_similarity
+    return _module("similarity").vector_similarity
 
 
 @registry.misc("wrapup.AnchoredRanker.v1")
 def make_anchored_ranker(similarity: Any, threshold: float) -> Any:
-    from spacy_wrapup.patterns.anchored import AnchoredRanker
-
-    return AnchoredRanker(similarity, threshold)
+    return _module("anchored").AnchoredRanker(similarity, threshold)
 
 
 @registry.misc("wrapup.SemanticRanker.v1")
 def make_semantic_ranker(similarity: Any, best: int, within: float) -> Any:
-    from spacy_wrapup.patterns.rankers import SemanticRanker
-
-    return SemanticRanker(best, within, similarity)
+    return _module("rankers").SemanticRanker(best, within, similarity)
 
 
 @registry.misc("wrapup.DocumentRanker.v1")
 def make_document_ranker(best: int, within: float) -> Any:
-    from spacy_wrapup.patterns.rankers import DocumentRanker
-
-    return DocumentRanker(best, within)
+    return _module("rankers").DocumentRanker(best, within)
 
 
 @registry.misc("wrapup.PatternLearner.v1")
@@ -64,6 +60,4 @@ def make_pattern_learner(
     word_model: bool,
     share: float | None = None,
 ) -> Any:
-    from spacy_wrapup.patterns.learning import PatternLearner
-
-    return PatternLearner(ranker, iterations, alpha, beta, word_model, share)
+    return _module("learning").PatternLearner(ranker, iterations, alpha, beta, word_model, share)

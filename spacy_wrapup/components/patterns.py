@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +15,6 @@ from spacy_wrapup.errors import WrapupError
 from spacy_wrapup.formats.documents.texts import decode
 from spacy_wrapup.model import stored
 from spacy_wrapup.patterns.classes import Classes, read_classes
-from spacy_wrapup.patterns.corpus import common_words
 from spacy_wrapup.patterns.language import needs_spacy_wordnet, parse_pattern
 from spacy_wrapup.patterns.matching import document_relevance, find_matches
 from spacy_wrapup.patterns.pattern_file import (
@@ -26,8 +25,8 @@ from spacy_wrapup.patterns.pattern_file import (
     read_entries,
 )
 from spacy_wrapup.patterns.spacy_wordnet import wordnet_classes
-from spacy_wrapup.patterns.triples import Triple, find_triples
-from spacy_wrapup.patterns.word_model import WordModel
+from spacy_wrapup.patterns.triples import Occurrence, find_triples
+from spacy_wrapup.patterns.word_model import WordModel, common_words
 from spacy_wrapup.text.tokens import Tokens
 
 PATTERN_FILE = "patterns.txt"
@@ -42,20 +41,15 @@ class PatternMatch:
     object: Span | None
     negated: bool
     confidence: float
-
-    @property
-    def start(self) -> int:
-        return self.span.start_char
-
-    @property
-    def end(self) -> int:
-        return self.span.end_char
+    start: int
+    end: int
 
 
 class PatternMatcher(Annotator, Stateful):
     def __init__(self, nlp: Language, name: str) -> None:
         self.name = name
-        self.use([], read_classes())
+        self.classes = read_classes()
+        self.use([])
         Span.set_extension("pattern_relevance", getter=span_relevance, force=True)
 
     def initialize(
@@ -67,31 +61,25 @@ class PatternMatcher(Annotator, Stateful):
         classes: Any = None,
     ) -> None:
         """`patterns` are lines of a pattern file, or its path; `classes` is the path of a file."""
-        if isinstance(patterns, str | Path):
-            entries = read_entries(Path(patterns))
-        else:
-            entries = self.entries if patterns is None else _parse_lines(patterns)
-        known = self.classes if classes is None else read_classes(Path(classes))
-        self.use(entries, known, self.word_model if patterns is None else None)
+        if classes is not None:
+            self.classes = read_classes(Path(classes))
+        if patterns is not None:
+            is_path = isinstance(patterns, str | Path)
+            self.use(read_entries(Path(patterns)) if is_path else _parse_lines(patterns))
 
     def add_patterns(self, patterns: Iterable[str]) -> None:
-        self.use(distinct([*self.entries, *_parse_lines(patterns)]), self.classes, self.word_model)
+        self.use(distinct([*self.entries, *_parse_lines(patterns)]), self.word_model)
 
-    def use(self, entries: list[Entry], classes: Classes, words: WordModel | None = None) -> None:
-        self.entries: list[Entry] = entries
-        self.classes: Classes = classes
-        self.word_model: WordModel | None = words
+    def use(self, entries: list[Entry], words: WordModel | None = None) -> None:
+        self.entries, self.word_model = entries, words
         self._confidences = {e.pattern: e.confidence for e in entries if not e.rejected}
         used = (name for pattern in self._confidences for name in pattern)
-        self._wordnet_classes = frozenset(filter(needs_spacy_wordnet, used))
+        self._from_wordnet = frozenset(filter(needs_spacy_wordnet, used))
 
-    def triples(self, doc: Doc, tokens: Tokens) -> list[Triple]:
+    def triples(self, doc: Doc, tokens: Tokens) -> list[Occurrence]:
         if stored.SVO not in doc.user_data:
-            raise WrapupError(
-                f"{self.name} needs clauses. Add wrapup_svo to the pipeline before it."
-            )
-        more = wordnet_classes(doc, self._wordnet_classes)
-        return find_triples(tokens, self.classes, more)
+            raise WrapupError(f"{self.name} needs clauses. Add wrapup_svo before it.")
+        return find_triples(tokens, self.classes, wordnet_classes(doc, tokens, self._from_wordnet))
 
     def annotate(self, doc: Doc, tokens: Tokens) -> None:
         triples = self.triples(doc, tokens)
@@ -111,7 +99,7 @@ class PatternMatcher(Annotator, Stateful):
     def files(self) -> dict[str, bytes]:
         state = {
             "classes": self.classes.definitions,
-            "word_model": self.word_model and vars(self.word_model),
+            "hashed_words": self.word_model and vars(self.word_model),
             # To tell later what the user changed in the pattern file.
             "saved": {str(e.pattern): _editable(e) for e in self.entries if not e.rejected},
         }
@@ -120,16 +108,20 @@ class PatternMatcher(Annotator, Stateful):
             "state.json": json.dumps(state).encode(),
         }
 
-    def restore(self, files: dict[str, bytes]) -> None:
+    def restore(self, files: dict[str, bytes], version: int) -> None:
         state = json.loads(files["state.json"])
         saved = {parse_pattern(text): fields for text, fields in state["saved"].items()}
-        entries = [
-            entry if saved.pop(entry.pattern, None) == _editable(entry) else _as_written(entry)
-            for entry in parse_entries(decode(files[PATTERN_FILE], PATTERN_FILE), PATTERN_FILE)
-        ]
+        entries = parse_entries(decode(files[PATTERN_FILE], PATTERN_FILE), PATTERN_FILE)
+        for entry in entries:
+            # A line that the user added or changed is theirs, whatever it was copied from.
+            if saved.pop(entry.pattern, None) != _editable(entry) and not entry.rejected:
+                entry.iteration = entry.seed = None
         deleted = [Entry(pattern, rejected=True, place=PATTERN_FILE) for pattern in saved]
-        words = state["word_model"]
-        self.use(entries + deleted, Classes(state["classes"]), words and WordModel(**words))
+        # Format 1 spelt the words out.
+        spelt, hashed = state.get("word_model"), state.get("hashed_words")
+        model = WordModel.of(**spelt) if spelt else hashed and WordModel(**hashed)
+        self.classes = Classes(state["classes"])
+        self.use(entries + deleted, model)
 
 
 def _parse_lines(lines: Iterable[str]) -> list[Entry]:
@@ -138,11 +130,6 @@ def _parse_lines(lines: Iterable[str]) -> list[Entry]:
 
 def _editable(entry: Entry) -> list[Any]:
     return [entry.slots, round(entry.score, 3)]
-
-
-def _as_written(entry: Entry) -> Entry:
-    """A line that the user added or changed is theirs, whatever it was copied from."""
-    return entry if entry.rejected else replace(entry, iteration=None, seed=None)
 
 
 def pattern_matches(doc: Doc) -> list[PatternMatch]:
@@ -157,8 +144,7 @@ def pattern_matches(doc: Doc) -> list[PatternMatch]:
             span((match["start"], match["end"])),
             span(match["subject"]),
             span(match["object"]),
-            match["negated"],
-            match["confidence"],
+            *(match[name] for name in ("negated", "confidence", "start", "end")),
         )
         for match in doc.user_data.get(stored.MATCHES, ())
     ]

@@ -4,18 +4,22 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
+from spacy.util import minibatch
 
-from spacy_wrapup.patterns.language import ANY
+from spacy_wrapup.patterns.language import ANY, Pattern
 from spacy_wrapup.patterns.rankers import Accepted, Task
 from spacy_wrapup.patterns.similarity import Similarity
 from spacy_wrapup.patterns.space import likeness
 
+# As many patterns an iteration as the paper's rankers take. The rest were tuned as in `topic`.
 _A_TURN = 4
 # A pattern is taken to match this many average sentences too, so a rare one needs meaning.
 _DOUBT = 5
+# Likeness to a seed alone stays just under the default threshold.
 _MEANING_WEIGHT = 0.35
 # In a corpus of this many documents, meaning alone decides half of the score.
 _SMALL_CORPUS = 50
+# So that one extreme sentence cannot carry a pattern.
 _MOST_TYPICAL = 3.0
 # Above 0, a general pattern can go before a slightly better one that adds few sentences.
 _GENERALITY = 0.3
@@ -29,6 +33,9 @@ class AnchoredRanker:
     threshold: float
 
     def __call__(self, task: Task) -> Iterator[Accepted]:
+        return minibatch(self._accepted(task), _A_TURN)
+
+    def _accepted(self, task: Task) -> Iterator[tuple[Pattern, float]]:
         corpus, classes = task.corpus, task.lexicon.classes.definitions
         patterns, matches = task.candidates(corpus.general_patterns(task.alpha, classes))
         if not patterns:
@@ -42,7 +49,6 @@ class AnchoredRanker:
         uncovered = corpus.matches(task.seeds).sum(axis=1) == 0
         gains, totals = matches.T @ uncovered, matches.T @ (uncovered * worth)
 
-        turn: Accepted = []
         while True:
             scores = weight * totals / (gains + _DOUBT) + from_meaning
             merits = (scores - self.threshold) * gains**_GENERALITY * (gains >= task.alpha)
@@ -50,17 +56,12 @@ class AnchoredRanker:
                 break
             equals = np.flatnonzero(merits >= merits.max() * (1 - 1e-9))
             best = equals[wildcards[equals].argmin()]
-            turn.append((patterns[best], float(scores[best])))
-            if len(turn) == _A_TURN:
-                yield turn
-                turn = []
+            yield patterns[best], float(scores[best])
             added = matches.indices[matches.indptr[best] : matches.indptr[best + 1]]
             added = added[uncovered[added]]
             uncovered[added] = False
             gains -= by_sentence[added].sum(axis=0)
             totals -= by_sentence[added].T @ worth[added]
-        if turn:
-            yield turn
 
 
 def _worth(task: Task) -> np.ndarray:

@@ -17,8 +17,8 @@ from spacy_wrapup.patterns.pattern_file import Entry
 
 # A seed whose verb has the same meaning counts as this many names.
 _SEED_VOTES = 6.0
-_FEWEST_VOTES = 3.0
-_MAJORITY = 2 / 3
+# A wrong binding costs more than none, so one needs several votes and a clear majority.
+_FEWEST_VOTES, _MAJORITY = 3.0, 2 / 3
 
 
 def bound_schema(seeds: Sequence[Entry]) -> Schema | None:
@@ -64,9 +64,8 @@ class Roles:
                     self._known[name].add(label)
         # Else the slot that the seeds fill most often would win every verb.
         counts = Counter(label for labels in self._known.values() for label in labels)
-        self._weights = {
-            label: sqrt(counts.total() / len(counts) / n) for label, n in counts.items()
-        }
+        mean = counts.total() / max(len(counts), 1)
+        self._weights = {label: sqrt(mean / count) for label, count in counts.items()}
 
     def of(self, pattern: Pattern, seed: Entry, verb_likeness: float) -> dict[str, str]:
         slots = {}

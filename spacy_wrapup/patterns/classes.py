@@ -7,12 +7,11 @@ from typing import Any
 
 import yaml
 
+from spacy_wrapup import lang
 from spacy_wrapup.errors import WrapupError
-from spacy_wrapup.lang.en.wordnet import hierarchy, hypernyms
+from spacy_wrapup.formats.documents.texts import decode
 from spacy_wrapup.patterns.language import SYNSET, is_class, needs_spacy_wordnet
-from spacy_wrapup.patterns.pattern_file import read_small_text
 
-_DEFAULTS = Path(__file__).parent / "data" / "classes.yml"
 _FIELDS = ("entities", "synsets", "words")
 _EXAMPLE = "A class looks like `VEHICLE: {synsets: [vehicle.n.01], words: [humvee]}`."
 
@@ -36,7 +35,7 @@ class Classes:
         return self._holders.get(("words", word), [])
 
     def of_noun(self, lemma: str) -> list[str]:
-        above = hypernyms(lemma, "n")
+        above = lang.grammar().hypernyms(lemma, "n")
         return [name for synset in above for name in self._holders.get(("synsets", synset), [])]
 
     def entities(self, name: str) -> Sequence[str]:
@@ -48,12 +47,12 @@ class Classes:
         return self.definitions.get(name, {}).get("synsets", ())
 
 
-def read_classes(*paths: Path) -> Classes:
+def read_classes(*paths: Path, language: str = "en") -> Classes:
     """The default classes, and those of the user's files. A later one replaces its namesake."""
     definitions: dict[str, Any] = {}
-    for path in (_DEFAULTS, *paths):
+    for path in (Path(lang.__file__).with_name(language) / "data" / "classes.yml", *paths):
         try:
-            data = yaml.load(read_small_text(path), Loader=yaml.BaseLoader)
+            data = yaml.load(decode(path.read_bytes(), path), Loader=yaml.BaseLoader)
         except (yaml.YAMLError, RecursionError) as error:
             raise WrapupError(f"{path}: this is not valid YAML. {_EXAMPLE}\n{error}") from None
         if not isinstance(data, dict):
@@ -68,11 +67,11 @@ def _checked(name: str, definition: Any, place: str) -> dict[str, list[str]]:
         raise WrapupError(f"{place}: write the name of a class as one word in capitals.")
     if not (isinstance(definition, dict) and definition and set(definition) <= set(_FIELDS)):
         raise WrapupError(f"{place}: a class has only {', '.join(_FIELDS)}. {_EXAMPLE}")
-    lists = {key: [value] if isinstance(value, str) else value for key, value in definition.items()}
+    lists = {field: [held] if isinstance(held, str) else held for field, held in definition.items()}
     for field, members in lists.items():
         if not (isinstance(members, list) and all(isinstance(member, str) for member in members)):
             raise WrapupError(f"{place}: `{field}` must be a list of names. {_EXAMPLE}")
-    nouns = hierarchy("n")
+    nouns = lang.grammar().hierarchy("n")
     for synset in lists.get("synsets", ()):
         if nouns.synset(synset) is None:
             senses = [nouns.names[sense] for sense in nouns.senses(synset.split(".")[0])]

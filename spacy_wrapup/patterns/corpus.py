@@ -3,15 +3,22 @@
 from array import array
 from collections import Counter
 from collections.abc import Container, Iterable, Sequence
-from itertools import pairwise, product
+from itertools import compress, pairwise
+from textwrap import shorten
 from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import sparse
 
 from spacy_wrapup.patterns.language import ANY, Pattern, is_lemma
-from spacy_wrapup.patterns.triples import Fillers, Triple
+from spacy_wrapup.patterns.triples import Fillers, Occurrence
+from spacy_wrapup.patterns.word_model import common_words
 from spacy_wrapup.text.tokens import Tokens
+
+# What fewer documents than this say may be private, and is never learned.
+SHARED = 2
+# Enough to judge a pattern at a glance.
+_EXAMPLES, _LONGEST_EXAMPLE = 2, 300
 
 
 class Sentence(NamedTuple):
@@ -28,22 +35,9 @@ class Analysis(NamedTuple):
     sentences: list[Sentence]
 
 
-def common_words(tokens: Tokens) -> list[list[str]]:
-    """Each sentence's lemmas, without the names and numbers that tie a text to one story."""
-    lemmas, pos = tokens.lemmas, tokens.pos
-    return [
-        [lemmas[w] for w in range(*bounds) if pos[w] != "PROPN" and lemmas[w].isalpha()]
-        for bounds in pairwise(tokens.sentence_bounds)
-    ]
-
-
-def analyse(tokens: Tokens, triples: Iterable[Triple]) -> Analysis:
-    sentences = [
-        Sentence(tokens.starts[first], tokens.ends[stop - 1], words, [])
-        for (first, stop), words in zip(
-            pairwise(tokens.sentence_bounds), common_words(tokens), strict=True
-        )
-    ]
+def analyse(tokens: Tokens, triples: Iterable[Occurrence]) -> Analysis:
+    parts = zip(pairwise(tokens.sentence_bounds), common_words(tokens), strict=True)
+    sentences = [Sentence(tokens.starts[a], tokens.ends[b - 1], w, []) for (a, b), w in parts]
     for triple in triples:
         sentences[tokens.sentences[triple.verb]].clauses.append(triple.fillers)
     return Analysis(tokens.text, sentences)
@@ -59,19 +53,16 @@ class Corpus:
         self.documents = np.repeat(np.arange(len(analyses)), [len(a.sentences) for a in analyses])
         self.clauses = [clause for sentence in self.sentences for clause in sentence.clauses]
         # The sentence that each clause is in.
-        self.homes = np.repeat(
-            np.arange(len(self.sentences)), [len(s.clauses) for s in self.sentences]
-        )
-        # Each pattern that matches anywhere is one integer, made of its fillers' numbers.
-        self.fillers = sorted({filler for clause in self.clauses for filler in clause.all()})
-        self._numbers = {filler: number for number, filler in enumerate(self.fillers)}
-        codes, places = array("q"), array("q")
-        for place, clause in enumerate(self.clauses):
-            codes.extend(self._codes(clause.subjects, clause.verbs, clause.objects))
-            places.extend([place] * (len(codes) - len(places)))
-        order = np.argsort(codes, kind="stable")
-        self._sorted_codes = np.asarray(codes)[order]
-        self._places = np.asarray(places)[order]
+        self.homes = np.fromiter((n for n, s in enumerate(self.sentences) for _ in s.clauses), int)
+        # Clauses by all the patterns that match anywhere. The last column is for any other.
+        numbers: dict[tuple[str, str, str], int] = {}
+        columns, bounds = array("q"), [0]
+        for clause in self.clauses:
+            columns.extend(numbers.setdefault(each, len(numbers)) for each in clause.patterns())
+            bounds.append(len(columns))
+        parts = np.ones(len(columns), bool), columns, bounds
+        self._index = sparse.csr_array(parts, (len(self.clauses), len(numbers) + 1)).tocsc()
+        self._columns = numbers
 
     def __len__(self) -> int:
         return len(self.texts)
@@ -80,27 +71,17 @@ class Corpus:
         """Sentences by patterns: 1 where the pattern matches."""
         clauses = self.clause_matches(patterns)
         parts = clauses.data, self.homes[clauses.indices], clauses.indptr
-        found = sparse.csc_array(parts, shape=(len(self.sentences), len(patterns)))
-        found.sum_duplicates()
-        return found.sign()
+        # The sign is taken after a sentence's clauses are summed.
+        return sparse.csc_array(parts, shape=(len(self.sentences), len(patterns))).sign()
 
     def clause_matches(self, patterns: Sequence[Pattern]) -> sparse.csc_array:
         """Clauses by patterns."""
-        codes = [
-            self._codes(*zip(pattern))[0] if all(e in self._numbers for e in pattern) else -1
-            for pattern in patterns
-        ]
-        firsts = np.searchsorted(self._sorted_codes, codes, side="left")
-        counts = np.searchsorted(self._sorted_codes, codes, side="right") - firsts
-        bounds = np.append(0, np.cumsum(counts))
-        rows = self._places[np.repeat(firsts - bounds[:-1], counts) + np.arange(bounds[-1])]
-        shape = len(self.clauses), len(patterns)
-        return sparse.csc_array((np.ones(len(rows)), rows, bounds), shape=shape)
+        return self._index[:, [self._columns.get(p, -1) for p in patterns]].astype(float)
 
     def by_document(self, sentence_rows: Any) -> Any:
         """Each document's sum of its sentences' rows."""
         count = len(self.sentences)
-        members = (np.ones(count), (self.documents, np.arange(count)))
+        members = np.ones(count), (self.documents, np.arange(count))
         return sparse.csr_array(members, shape=(len(self), count)) @ sentence_rows
 
     def exact_patterns(self, minimum: int) -> list[Pattern]:
@@ -113,27 +94,19 @@ class Corpus:
 
         They leave out the words of names, and entity labels that have a class.
         """
-        exact: Counter[str] = Counter()
-        anyhow: Counter[str] = Counter()
-        for clause in self.clauses:
-            exact.update(clause.exact)
-            anyhow.update(clause.all())
-        usable = np.array(
-            [f in classes or f == ANY or 2 * exact[f] >= anyhow[f] for f in self.fillers], bool
-        )
-        codes, counts = np.unique(self._sorted_codes, return_counts=True)
-        numbers = np.column_stack(np.unravel_index(codes[counts >= minimum], (len(usable),) * 3))
-        patterns = (
-            Pattern(*(self.fillers[number] for number in row))
-            for row in numbers[usable[numbers].all(axis=1)].tolist()
-        )
+        exact = Counter(filler for clause in self.clauses for filler in clause.exact)
+        anyhow = Counter(filler for clause in self.clauses for filler in clause.all())
+        usable = {f for f in anyhow if f in classes or f == ANY or 2 * exact[f] >= anyhow[f]}
+        frequent = compress(self._columns, np.diff(self._index.indptr) >= minimum)
+        patterns = sorted(Pattern(*fillers) for fillers in frequent if usable.issuperset(fillers))
         return [p for p in patterns if p.verb != ANY or any(map(is_lemma, p))]
+
+    def examples(self, pattern: Pattern) -> list[str]:
+        """The shortest sentences that match, as they are the quickest to judge."""
+        texts = {" ".join(self.text_of(n).split()) for n in self.matches([pattern]).indices}
+        shortest = sorted(texts, key=lambda text: (len(text), text))[:_EXAMPLES]
+        return [shorten(text, _LONGEST_EXAMPLE, placeholder="...") for text in shortest]
 
     def text_of(self, sentence: int) -> str:
         start, end, *_ = self.sentences[sentence]
         return self.texts[self.documents[sentence]][start:end]
-
-    def _codes(self, *places: Sequence[str]) -> list[int]:
-        size = len(self.fillers)
-        numbers = ([self._numbers[filler] for filler in fillers] for fillers in places)
-        return [(subject * size + verb) * size + obj for subject, verb, obj in product(*numbers)]

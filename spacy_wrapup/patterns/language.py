@@ -24,10 +24,6 @@ class Pattern(NamedTuple):
     def __str__(self) -> str:
         return "+".join(element for element in self if element)
 
-    @property
-    def classes(self) -> list[str]:
-        return [element for element in self if is_class(element)]
-
 
 def is_class(element: str) -> bool:
     return _CLASS.fullmatch(element) is not None

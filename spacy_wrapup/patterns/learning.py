@@ -1,7 +1,7 @@
 """From seeds and a corpus to a pattern file's entries."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field
 from itertools import islice
 
 from spacy_wrapup.errors import WrapupError
@@ -15,15 +15,14 @@ from spacy_wrapup.patterns.space import likeness
 from spacy_wrapup.patterns.topic import Topic, fit_topic
 from spacy_wrapup.progress import track
 
-_EXAMPLES = 2
-_LONGEST_EXAMPLE = 300
-
 
 @dataclass(frozen=True)
 class Learned:
     # Seeds, then learned patterns in the order of learning, then those that were struck out.
     entries: list[Entry]
     topic: Topic | None
+    # Sentences of the corpus, for the user. They are no part of a pipeline.
+    examples: dict[Pattern, list[str]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -68,13 +67,5 @@ class PatternLearner:
         for entry, seed, alike in zip(learned, nearest, by_verb.T, strict=True):
             entry.seed = patterns[seed]
             entry.slots = roles.of(entry.pattern, seeds[seed], alike[seed])
-        shown = [replace(e, examples=examples(corpus, e.pattern)) for e in (*seeds, *learned)]
-        return Learned([*shown, *(replace(entry, examples=[]) for entry in struck)], topic)
-
-
-def examples(corpus: Corpus, pattern: Pattern, most: int = _EXAMPLES) -> list[str]:
-    """The shortest sentences that match, as they are the quickest to judge."""
-    sentences = corpus.matches([pattern]).indices.tolist()
-    texts = {" ".join(corpus.text_of(sentence).split()) for sentence in sentences}
-    shortest = sorted(texts, key=lambda text: (len(text), text))[:most]
-    return [text[:_LONGEST_EXAMPLE] + "..." * (len(text) > _LONGEST_EXAMPLE) for text in shortest]
+        examples = {pattern: corpus.examples(pattern) for pattern in (*patterns, *new)}
+        return Learned([*seeds, *learned, *struck], topic, examples)

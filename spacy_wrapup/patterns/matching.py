@@ -3,20 +3,19 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from spacy_wrapup.lang.en.phrases import phrase
-from spacy_wrapup.lang.en.pronouns import name_for
 from spacy_wrapup.patterns.language import Pattern
-from spacy_wrapup.patterns.triples import Triple, meant
+from spacy_wrapup.patterns.triples import Occurrence, meant
 from spacy_wrapup.text.tokens import Tokens
 
+# Few relevant documents have no match at all. Tuned with the constants of `topic`.
 _ODDS_AGAINST_NO_MATCH = 3
 
 
 def find_matches(
-    tokens: Tokens, triples: Iterable[Triple], confidences: Mapping[Any, float]
+    tokens: Tokens, triples: Iterable[Occurrence], confidences: Mapping[Any, float]
 ) -> list[dict[str, Any]]:
     """In the form of `stored.MATCHES`. A match reaches from its first argument to its last."""
-    matches = []
+    matches, phrase = [], tokens.grammar.phrase
     for triple in triples:
         for pattern in filter(confidences.__contains__, triple.fillers.patterns()):
             arguments = [word for word in (triple.subject, triple.object) if word is not None]
@@ -48,6 +47,6 @@ def document_relevance(by_words: float | None, best_match: float | None) -> floa
 def _argument(tokens: Tokens, word: int | None) -> list[int] | None:
     if word is None:
         return None
-    head = name_for(tokens, meant(tokens, word))
-    words = phrase(tokens, head)
+    head = tokens.grammar.name_for(tokens, meant(tokens, word))
+    words = tokens.grammar.phrase(tokens, head)
     return [tokens.starts[words[0]], tokens.ends[words[-1]], tokens.starts[head]]

@@ -2,7 +2,6 @@
 
 COMPANY+buy+COMPANY  subject=deal.purchaser  object=deal.acquired
 COMPANY+purchase+COMPANY  score=0.91  iteration=1  seed=COMPANY+buy+COMPANY
-    > An example from the corpus.
 - COMPANY+buy+time   # struck out
 """
 
@@ -10,21 +9,25 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
 
 from spacy_wrapup.errors import WrapupError
 from spacy_wrapup.formats.documents.texts import decode
 from spacy_wrapup.patterns.language import ROLES, Pattern, parse_pattern
 
-MOST_BYTES = 20_000_000
-_FIELDS = (*ROLES, "score", "iteration", "seed")
 _FIELD = re.compile(r"\s(\w+)\s?=")
-_COMMENT = re.compile(r"(^|\s)#.*")
+_COMMENT = re.compile(r"(?:^|\s)(#.*)")
+# The form of each field that is a number, its type, and its description.
+_NUMBERS = {
+    "score": (r"[0-9]{0,9}\.?[0-9]{1,20}", float, "a number such as 0.8"),
+    "iteration": (r"[0-9]{1,9}", int, "a whole number"),
+}
 _HEADER = """\
-# One pattern a line, with examples from the corpus below it. Changes count when the pipeline is
+# One pattern a line. Changes to what matches, but not to bindings, count when the pipeline is
 # next loaded. To strike a pattern out, delete its line or put - before it; to add one, write a new
-# line. Then run `wrapup bootstrap` again with the same output: it remembers both.
+# line. Then run `wrapup bootstrap --overwrite` with the same output: it remembers both.
 """
+# How its lines begin, in every release. They are not the user's comments.
+_HEADER_OPENINGS = tuple(line[:20] for line in _HEADER.splitlines())
 
 
 @dataclass
@@ -38,8 +41,9 @@ class Entry:
     iteration: int | None = None
     # The seed that a learned pattern is most like.
     seed: Pattern | None = None
-    examples: list[str] = field(default_factory=list)
     rejected: bool = False
+    # The user's, from above its line and from the end of it.
+    comments: list[str] = field(default_factory=list, compare=False)
     # Where it was read, for messages.
     place: str = field(default="", compare=False)
 
@@ -48,31 +52,28 @@ class Entry:
         return min(self.score, 1.0)
 
 
-def read_small_text(path: Path) -> str:
-    with path.open("rb") as file:
-        data = file.read(MOST_BYTES + 1)
-    if len(data) > MOST_BYTES:
-        raise WrapupError(f"{path}: this file may be at most {MOST_BYTES:,} bytes long.")
-    return decode(data, path)
-
-
 def read_entries(path: Path) -> list[Entry]:
-    return parse_entries(read_small_text(path), str(path))
+    return parse_entries(decode(path.read_bytes(), path), str(path))
 
 
 def parse_entries(text: str, source: str) -> list[Entry]:
     entries: list[Entry] = []
+    comments: list[str] = []
     for number, raw in enumerate(text.splitlines(), 1):
-        line = " ".join(raw.split())
-        if line.startswith(">"):
-            if entries:
-                entries[-1].examples.append(line[1:].strip())
-        elif line := _COMMENT.sub("", line):
+        # Files of format 1 have example sentences, after a ">".
+        if (line := " ".join(raw.split())).startswith((">", *_HEADER_OPENINGS)):
+            continue
+        written, *comment = _COMMENT.split(line)
+        comments += comment[:1]
+        if written:
             place = f"{source}, line {number}"
             try:
-                entries.append(_entry(line, place))
+                entries.append(replace(_entry(written), comments=comments, place=place))
             except WrapupError as error:
                 raise WrapupError(f"{place}: {error}") from None
+            comments = []
+    if entries:
+        entries[-1].comments += comments
     return distinct(entries)
 
 
@@ -80,56 +81,46 @@ def distinct(entries: Iterable[Entry]) -> list[Entry]:
     """One entry for each pattern. Striking out wins, and bindings add up."""
     found: dict[Pattern, Entry] = {}
     for entry in entries:
-        first = found.setdefault(entry.pattern, entry)
+        first = found.setdefault(entry.pattern, replace(entry, comments=[]))
         if entry.slots | first.slots != first.slots | entry.slots:
             raise WrapupError(
                 f"{entry.place}: {entry.pattern} is bound to other slots in {first.place}. "
                 "Keep one of the two lines."
             )
-        found[entry.pattern] = replace(
-            first, slots=first.slots | entry.slots, rejected=first.rejected or entry.rejected
-        )
+        first.slots, first.rejected = first.slots | entry.slots, first.rejected or entry.rejected
+        first.comments += entry.comments
     return list(found.values())
 
 
 def format_entries(entries: Iterable[Entry]) -> str:
-    return _HEADER + "".join(f"\n{_line(entry)}\n{_examples(entry)}" for entry in entries)
+    lines = (line for entry in entries for line in (*entry.comments, _line(entry)))
+    return _HEADER + "".join(f"\n{line}" for line in lines) + "\n"
 
 
-def _entry(line: str, place: str) -> Entry:
+def _entry(line: str) -> Entry:
     written, *pairs = _FIELD.split(line.removeprefix("-"))
-    entry = Entry(parse_pattern(written), rejected=line.startswith("-"), place=place)
-    names = pairs[::2]
+    entry = Entry(parse_pattern(written), rejected=line.startswith("-"))
+    pattern, names = entry.pattern, pairs[::2]
     for name, value in zip(names, map(str.strip, pairs[1::2]), strict=True):
         if names.count(name) > 1:
             raise WrapupError(f"{name}= is given twice. Keep one.")
         if name in ROLES:
-            entry.slots[name] = _slot(entry.pattern, name, value)
+            if not getattr(pattern, name):
+                raise WrapupError(f"{pattern} has no {name} to bind. Write {pattern}+* for any.")
+            if not re.fullmatch(r"[^=]+\.[^=]+", value):
+                raise WrapupError(f"{name}={value} names no slot. Write it as {name}=TYPE.SLOT.")
+            entry.slots[name] = value
+        elif name in _NUMBERS:
+            form, kind, description = _NUMBERS[name]
+            if not re.fullmatch(form, value):
+                raise WrapupError(f"{name}={value} is not {description}.")
+            setattr(entry, name, kind(value))
+        elif name == "seed":
+            entry.seed = parse_pattern(value)
         else:
-            setattr(entry, name, _field(name, value))
+            known = "=, ".join([*ROLES, *_NUMBERS, "seed"])
+            raise WrapupError(f"{name}= is not known. A pattern can have {known}=.")
     return entry
-
-
-def _slot(pattern: Pattern, role: str, label: str) -> str:
-    if not getattr(pattern, role):
-        raise WrapupError(f"{pattern} has no {role} to bind. Write {pattern}+* for any {role}.")
-    if not re.fullmatch(r"[^=]+\.[^=]+", label):
-        raise WrapupError(f"{role}={label} names no slot. Write it as {role}=TYPE.SLOT.")
-    return label
-
-
-def _field(name: str, value: str) -> Any:
-    if name == "seed":
-        return parse_pattern(value)
-    if name == "score":
-        if not re.fullmatch(r"[0-9]{0,9}\.?[0-9]{1,20}", value):
-            raise WrapupError(f"score={value} is not a number such as 0.8.")
-        return float(value)
-    if name == "iteration":
-        if not re.fullmatch(r"[0-9]{1,9}", value):
-            raise WrapupError(f"iteration={value} is not a whole number.")
-        return int(value)
-    raise WrapupError(f"{name}= is not known. A pattern can have {'=, '.join(_FIELDS)}=.")
 
 
 def _line(entry: Entry) -> str:
@@ -141,9 +132,3 @@ def _line(entry: Entry) -> str:
     }
     stated = [f"{name}={value}" for name, value in fields.items() if value is not None]
     return "  ".join([f"{'- ' if entry.rejected else ''}{entry.pattern}", *stated])
-
-
-def _examples(entry: Entry) -> str:
-    """Each on one line, whatever characters it holds, so that none is read as a pattern."""
-    printable = ("".join(c if c.isprintable() else " " for c in text) for text in entry.examples)
-    return "".join(f"    > {' '.join(text.split())}\n" for text in printable)

@@ -1,13 +1,12 @@
 """What a ranker is, and the two of Stevenson and Greenwood (2005)."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Protocol
 
 import numpy as np
 from scipy import sparse
 
-from spacy_wrapup.patterns.corpus import Corpus
+from spacy_wrapup.patterns.corpus import SHARED, Corpus
 from spacy_wrapup.patterns.language import Pattern
 from spacy_wrapup.patterns.similarity import Lexicon, Similarity
 from spacy_wrapup.patterns.space import PatternSpace
@@ -31,8 +30,9 @@ class Task:
     def candidates(self, patterns: Sequence[Pattern]) -> tuple[list[Pattern], sparse.csc_array]:
         """Those of the patterns that may be learned, and their matches."""
         matches = self.corpus.matches(patterns)
-        allowed = self.corpus.by_document(matches).sign().sum(axis=0) <= self.beta * len(
-            self.corpus
+        documents = self.corpus.by_document(matches).sign().sum(axis=0)
+        allowed = (documents >= min(self.alpha, SHARED)) & (
+            documents <= self.beta * len(self.corpus)
         )
         if self.rejected:
             allowed[self._like_rejected(patterns)] = False
@@ -48,9 +48,8 @@ class Task:
         return overlap.col[2 * overlap.data > smaller]
 
 
-class Ranker(Protocol):
-    def __call__(self, task: Task) -> Iterator[Accepted]:
-        """Yield each iteration's patterns, for as long as any is worth accepting."""
+# Yields each iteration's patterns, for as long as any is worth accepting.
+Ranker = Callable[[Task], Iterator[Accepted]]
 
 
 @dataclass(frozen=True)

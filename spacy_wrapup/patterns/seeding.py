@@ -9,18 +9,17 @@ import numpy as np
 from spacy_wrapup.model.names import choices
 from spacy_wrapup.patterns.corpus import Corpus
 from spacy_wrapup.patterns.language import ANY, Pattern, is_class, needs_spacy_wordnet
-from spacy_wrapup.patterns.learning import examples
 from spacy_wrapup.patterns.pattern_file import Entry
 from spacy_wrapup.patterns.similarity import Lexicon
 from spacy_wrapup.patterns.space import likeness
-from spacy_wrapup.patterns.triples import Triple, meant
+from spacy_wrapup.patterns.triples import Occurrence, meant
 from spacy_wrapup.text.tokens import Tokens
 
-_NEAR_MISSES = 3
-_LEAST_LIKENESS = 0.15
+# A message names only a few near misses, and none that shares nothing but an argument.
+_NEAR_MISSES, _LEAST_LIKENESS = 3, 0.15
 
 
-def derive_seed(tokens: Tokens, triples: Sequence[Triple], corpus: Corpus) -> Pattern | None:
+def derive_seed(tokens: Tokens, triples: Sequence[Occurrence], corpus: Corpus) -> Pattern | None:
     """The pattern of a sentence's main event, a little more general if the corpus lacks it."""
     # "Said" and "agreed" only lead up to the event.
     leading = {tokens.heads[t.verb] for t in triples if tokens.deps[t.verb] in ("ccomp", "xcomp")}
@@ -59,10 +58,11 @@ def idle_seeds(seeds: Sequence[Entry], corpus: Corpus, lexicon: Lexicon) -> Iter
     found = Counter(clause.exact for clause in corpus.clauses)
     patterns = [pattern for pattern, _ in found.most_common()]
     verbs = sorted({pattern.verb for pattern in patterns})
-    classes = sorted({*lexicon.classes.definitions, *filter(is_class, corpus.fillers)})
+    fillers = {filler for clause in corpus.clauses for filler in clause.all()}
+    classes = sorted({*lexicon.classes.definitions, *filter(is_class, fillers)})
     for seed in idle:
         lines = [f"{seed.place}: the seed {seed.pattern} matches nothing in the corpus."]
-        for name in seed.pattern.classes:
+        for name in filter(is_class, seed.pattern):
             if name not in classes and not needs_spacy_wordnet(name):
                 lines.append(f"  Nothing has the class {name}. {choices(name, classes)}")
         # A verb may be misspelt, or inflected.
@@ -72,6 +72,6 @@ def idle_seeds(seeds: Sequence[Entry], corpus: Corpus, lexicon: Lexicon) -> Iter
         for near in np.argsort(-alike, kind="stable")[:_NEAR_MISSES].tolist():
             if alike[near] >= _LEAST_LIKENESS:
                 pattern = patterns[near]
-                [example] = examples(corpus, pattern, 1)
+                example = corpus.examples(pattern)[0]
                 lines.append(f"  Near miss, {found[pattern]:,} found: {pattern}, as in {example!r}")
         yield "\n".join(lines)

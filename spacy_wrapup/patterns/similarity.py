@@ -1,17 +1,18 @@
 """How alike two words are. One word is compared with a whole vocabulary at a time."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from math import cbrt
-from typing import Protocol
 
 import numpy as np
 from spacy.vocab import Vocab
 
 from spacy_wrapup.errors import WrapupError
-from spacy_wrapup.lang.en.wordnet import hierarchy
+from spacy_wrapup.lang import grammar
 from spacy_wrapup.patterns.classes import Classes
 
+# WordNet has "blow up", but not "merge with": such a verb means only so much of "merge".
 _WITHOUT_PREPOSITION = 0.7
 
 # From a word to its similarity with each word of a vocabulary, between 0 and 1.
@@ -29,12 +30,11 @@ class Lexicon:
 
     def senses(self, filler: str, pos: str) -> dict[int, float]:
         """Each synset, with how common it is beside the commonest: from 0 to 1."""
-        table = hierarchy(pos)
+        table = grammar().hierarchy(pos)
         if names := self.classes.synsets(filler):
             return {synset: 1.0 for synset in map(table.synset, names) if synset is not None}
         counts, scale = table.senses(filler), 1.0
         if not counts:
-            # WordNet has "blow up", but not "merge with".
             counts, scale = table.senses(filler.partition(" ")[0]), _WITHOUT_PREPOSITION
         most = max(counts.values(), default=0)
         return {synset: scale * cbrt((n + 1) / (most + 1)) for synset, n in counts.items()}
@@ -46,8 +46,8 @@ class Lexicon:
         return vector / (np.linalg.norm(vector) or 1.0)
 
 
-class Similarity(Protocol):
-    def __call__(self, vocabulary: Sequence[str], pos: str, lexicon: Lexicon) -> Rows: ...
+# From a vocabulary and its part of speech.
+Similarity = Callable[[Sequence[str], str, Lexicon], Rows]
 
 
 def jiang_conrath(own: float, others: np.ndarray, shared: np.ndarray) -> np.ndarray:
@@ -74,34 +74,30 @@ class WordNetSimilarity:
     weigh_senses: bool = False
 
     def __call__(self, vocabulary: Sequence[str], pos: str, lexicon: Lexicon) -> Rows:
-        table = hierarchy(pos)
-        information = table.information
-        senses = [self._senses(word, pos, lexicon) for word in vocabulary]
+        table = grammar().hierarchy(pos)
+        # A power of 0 makes every sense's weight 1.
+        information, power = table.information, int(self.weigh_senses)
+        senses = [lexicon.senses(word, pos) for word in vocabulary]
         sizes = np.array([len(found) for found in senses], dtype=np.intp)
         known, starts = sizes > 0, (np.cumsum(sizes) - sizes)[sizes > 0]
-        weights = np.array([weight for found in senses for weight in found.values()])
-        synsets, places = np.unique(_flat(senses), return_inverse=True)
+        weights = np.array([weight for found in senses for weight in found.values()]) ** power
+        synsets, places = np.unique(np.fromiter(chain(*senses), np.intp), return_inverse=True)
         below, theirs = table.below(synsets), information[synsets]
 
         def row(word: str) -> np.ndarray:
             closest = np.zeros(len(synsets))
-            for sense, weight in self._senses(word, pos, lexicon).items():
+            for sense, weight in lexicon.senses(word, pos).items():
                 shared = np.zeros(len(synsets))
                 for above in sorted(table.ancestors(sense), key=information.item):
-                    shared[below.indices[below.indptr[above] : below.indptr[above + 1]]] = (
-                        information[above]
-                    )
+                    under = below.indices[below.indptr[above] : below.indptr[above + 1]]
+                    shared[under] = information[above]
                 values = self.measure(information[sense], theirs, shared)
-                closest = np.maximum(closest, weight * np.minimum(values / self.cap, 1.0))
+                closest = np.maximum(closest, weight**power * np.minimum(values / self.cap, 1.0))
             best = np.zeros(len(vocabulary))
             best[known] = np.maximum.reduceat(closest[places] * weights, starts)
             return best
 
         return row
-
-    def _senses(self, word: str, pos: str, lexicon: Lexicon) -> dict[int, float]:
-        senses = lexicon.senses(word, pos)
-        return senses if self.weigh_senses else dict.fromkeys(senses, 1.0)
 
 
 def vector_similarity(vocabulary: Sequence[str], pos: str, lexicon: Lexicon) -> Rows:
@@ -114,7 +110,3 @@ def vector_similarity(vocabulary: Sequence[str], pos: str, lexicon: Lexicon) -> 
         )
     vectors = np.array([lexicon.vector(word) for word in vocabulary]).reshape(-1, width)
     return lambda word: np.clip(vectors @ lexicon.vector(word), 0.0, 1.0)
-
-
-def _flat(lists: Iterable[Iterable[int]]) -> np.ndarray:
-    return np.array([item for items in lists for item in items], dtype=np.intp)

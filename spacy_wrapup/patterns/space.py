@@ -5,7 +5,9 @@ elements, so it is three blocks, and of those only the rows that are asked for a
 """
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cache
+from operator import call
 
 import numpy as np
 
@@ -19,56 +21,46 @@ _OPEN_LIKENESS = 0.5
 _UNLIKE_ARGUMENT = 0.4
 
 
-class _Block:
-    """The part of W for subjects, verbs or objects."""
+def _block(
+    fillers: Sequence[str], pos: str, similarity: Similarity, lexicon: Lexicon
+) -> Callable[..., np.ndarray]:
+    """The part of W for one element: from some fillers to their summed likeness to each given."""
+    vocabulary = sorted(set(filter(_is_filled, fillers)))
+    numbers = {filler: number for number, filler in enumerate(vocabulary)}
+    compute = similarity(vocabulary, pos, lexicon)
+    # Patterns without this element point at the zero that ends each row.
+    columns = np.array([numbers.get(filler, -1) for filler in fillers], np.intp)
 
-    def __init__(
-        self, fillers: Sequence[str], pos: str, similarity: Similarity, lexicon: Lexicon
-    ) -> None:
-        vocabulary = sorted(set(filter(_is_filled, fillers)))
-        self._numbers = {filler: number for number, filler in enumerate(vocabulary)}
-        self._compute = similarity(vocabulary, pos, lexicon)
-        self._rows: dict[str, np.ndarray] = {}
-        # Patterns without this element point at the zero that ends each row.
-        self._columns = np.array([self._numbers.get(filler, -1) for filler in fillers], np.intp)
+    @cache
+    def row(filler: str) -> np.ndarray:
+        found = np.append(compute(filler), 0.0)
+        found[numbers.get(filler, [])] = 1.0
+        return found
 
-    def product(self, weights: Counter[str]) -> np.ndarray:
-        """This block's share of `a W bᵀ` for every pattern a, where b has these weights."""
-        total = np.zeros(len(self._numbers) + 1)
-        for filler, weight in weights.items():
-            total += weight * self._row(filler)
-        return total[self._columns]
+    def product(*others: str) -> np.ndarray:
+        rows = (
+            weight * row(filler) for filler, weight in Counter(filter(_is_filled, others)).items()
+        )
+        return sum(rows, np.zeros(len(vocabulary) + 1))[columns]
 
-    def _row(self, filler: str) -> np.ndarray:
-        if filler not in self._rows:
-            row = self._rows[filler] = np.append(self._compute(filler), 0.0)
-            if filler in self._numbers:
-                row[self._numbers[filler]] = 1.0
-        return self._rows[filler]
+    return product
 
 
 class PatternSpace:
     def __init__(
         self, patterns: Sequence[Pattern], similarity: Similarity, lexicon: Lexicon
     ) -> None:
-        self._blocks = [
-            _Block([pattern[element] for pattern in patterns], pos, similarity, lexicon)
+        self.blocks = [
+            _block([pattern[element] for pattern in patterns], pos, similarity, lexicon)
             for element, pos in enumerate(_ELEMENTS_POS)
         ]
         self._lengths = np.sqrt([sum(map(_is_filled, pattern)) for pattern in patterns])
 
-    def by_element(self, pattern: Pattern) -> list[np.ndarray]:
-        """How alike every pattern's subject, verb and object are to those of this one."""
-        return [
-            block.product(Counter(filter(_is_filled, [filler])))
-            for block, filler in zip(self._blocks, pattern, strict=True)
-        ]
-
     def similarity_to(self, *patterns: Pattern) -> np.ndarray:
         """Every pattern's similarity to one pattern, or to the centroid of several."""
-        centroid = [Counter(filter(_is_filled, fillers)) for fillers in zip(*patterns, strict=True)]
-        length = np.linalg.norm([weight for part in centroid for weight in part.values()])
-        products = [block.product(part) for block, part in zip(self._blocks, centroid, strict=True)]
+        centroid = [[*filter(_is_filled, fillers)] for fillers in zip(*patterns, strict=True)]
+        length = np.linalg.norm([weight for part in centroid for weight in Counter(part).values()])
+        products = [block(*part) for block, part in zip(self.blocks, centroid, strict=True)]
         return np.sum(products, axis=0) / (self._lengths * length)
 
 
@@ -79,11 +71,11 @@ def likeness(
     similarity: Similarity = _COMMON_SENSES,
 ) -> np.ndarray:
     """Seeds by patterns, from 0 to 1. Unlike the paper's sum, no argument makes up for a verb."""
-    space = PatternSpace(patterns, similarity, lexicon)
+    blocks = PatternSpace(patterns, similarity, lexicon).blocks
     subjects, _, objects = np.array(patterns, dtype=object).reshape(-1, 3).T
     rows = []
     for seed in seeds:
-        by_subject, by_verb, by_object = space.by_element(seed)
+        by_subject, by_verb, by_object = map(call, blocks, seed)
         rows.append(
             (_OPEN_LIKENESS * np.maximum(by_subject, by_object) if seed.verb == ANY else by_verb)
             * _argument_likeness(seed.subject, subjects, by_subject)

@@ -12,7 +12,7 @@ from spacy_wrapup.text.tokens import Tokens
 FACTORIES = ("spacy_wordnet", "wordnet")
 
 
-def wordnet_classes(doc: Doc, wanted: Collection[str]) -> MoreClasses:
+def wordnet_classes(doc: Doc, tokens: Tokens, wanted: Collection[str]) -> MoreClasses:
     """Those of the wanted classes that any sense of a word has: its domains, and synsets above."""
     if not (wanted and len(doc)):
         return lambda word: ()
@@ -21,10 +21,9 @@ def wordnet_classes(doc: Doc, wanted: Collection[str]) -> MoreClasses:
             f"The class {min(wanted)} comes from spacy-wordnet. "
             "Add spacy_wordnet to the pipeline before wrapup_patterns."
         )
-    places = Tokens(doc).doc_index
 
     def classes(word: int) -> list[str]:
-        entry = doc[places[word]]._.wordnet
+        entry = doc[tokens.doc_index[word]]._.wordnet
         paths = (path for synset in entry.synsets() for path in synset.hypernym_paths())
         found = {SYNSET + above.name() for path in paths for above in path}
         found.update(DOMAIN + domain for domain in entry.wordnet_domains())

@@ -21,20 +21,22 @@ from spacy_wrapup.patterns.word_model import WordModel
 
 # With fewer documents than this with a seed, or without one, word statistics say nothing.
 FEWEST_DOCUMENTS = 5
+# The rest were tuned together, on the corpora that docs/patterns.md names.
+# A few latent topics part a corpus by field, and many by kind of story.
 _BROAD_TOPICS, _NARROW_TOPICS = 8, 100
-# In the order of `_Evidence`.
+# Of like sentences, broad topics, narrow topics and the seeds' words: the rows of `_weigh`.
 _EVIDENCE_WEIGHTS = (1.0, 0.7, 0.4, 0.8)
 # What a sentence counts for if it has a seed's words, but not in its clause: "attack on a tanker".
 _LOOSE_MATCH = 0.5
-_BEST_SENTENCE_WEIGHT = 0.45
-# See `_estimate_share`.
-_CUT = (-1.33, -0.78, -0.2)
-_MOST_SKEW = 3.0
+# Topics count for more where they are distinct, up to a lead of 1.2 deviations, squared.
+_MOST_DISTINCT = 1.44
+# The word model: the penalty that keeps it general, the weight of a document's best sentence
+# beside the whole text, and how quickly relevance rises with the score.
+_SHRINKAGE, _BEST_SENTENCE_WEIGHT, _LOG_ODDS_PER_DEVIATION = 2.0, 0.45, 3.0
+# Where relevance starts, in deviations: linear in the log of the seeded share, and in skew.
+_CUT, _MOST_SKEW = (-1.33, -0.78, -0.2), 3.0
 # Seeds favour typical documents, so their ranks give too small a share.
 _UNDERCOUNT = 1.75
-_MOST_DISTINCT = 1.44
-_SHRINKAGE = 2.0
-_LOG_ODDS_PER_DEVIATION = 3.0
 
 
 @dataclass(frozen=True)
@@ -57,15 +59,6 @@ class _Seeded(NamedTuple):
     words: np.ndarray
 
 
-class _Evidence(NamedTuple):
-    """What speaks for each document, in standard deviations."""
-
-    sentences: np.ndarray
-    broad_topics: np.ndarray
-    narrow_topics: np.ndarray
-    seed_words: np.ndarray
-
-
 def fit_topic(corpus: Corpus, seeds: Sequence[Pattern], share: float | None = None) -> Topic | None:
     """None where the corpus is too small, or its seeded documents are like all the others."""
     bags = Bags(corpus)
@@ -73,10 +66,10 @@ def fit_topic(corpus: Corpus, seeds: Sequence[Pattern], share: float | None = No
     has_seed = seeded.documents > 0
     if not bags.words or min(has_seed.sum(), (~has_seed).sum()) < FEWEST_DOCUMENTS:
         return None
-    evidence = _weigh(bags, seeded)
+    by_sentences, _, topics, _ = evidence = _weigh(bags, seeded)
     # Where the whole corpus is on one theme, topics tell little, and one sentence must decide.
-    distinctness = max(evidence.narrow_topics[has_seed].mean(), 0) ** 2
-    by_topics = min(distinctness, _MOST_DISTINCT) * evidence.narrow_topics
+    distinctness = max(topics[has_seed].mean(), 0) ** 2
+    by_topics = min(distinctness, _MOST_DISTINCT) * topics
     documents = _relative(np.dot(_EVIDENCE_WEIGHTS, evidence) + by_topics, has_seed)
     if documents is None:
         return None
@@ -84,11 +77,11 @@ def fit_topic(corpus: Corpus, seeds: Sequence[Pattern], share: float | None = No
     contexts = bags.weighted(bags.counts.sign(), ~seeded.words)
     sentences = _relative(_affinity(contexts, seeded.sentences), seeded.sentences > 0)
     weights, scores = _fit_words(bags, seeded, documents, distinctness)
-    share = share or _estimate_share(scores, evidence, seeded.documents)
+    share = share or _estimate_share(scores, by_sentences, topics, seeded.documents)
     bias = -float(np.quantile(scores, 1 - share))
     table = np.column_stack([bags.idf, *weights]).round(4).tolist()
     return Topic(
-        WordModel(dict(zip(bags.words, map(tuple, table), strict=True)), round(bias, 4)),
+        WordModel.of(dict(zip(bags.words, table, strict=True)), round(bias, 4)),
         share,
         expit(scores + bias),
         documents,
@@ -108,19 +101,20 @@ def _find_seeded(bags: Bags, seeds: Sequence[Pattern]) -> _Seeded:
     return _Seeded(sentences, bags.best_in_document(sentences), words)
 
 
-def _weigh(bags: Bags, seeded: _Seeded) -> _Evidence:
+def _weigh(bags: Bags, seeded: _Seeded) -> list[np.ndarray]:
+    """What speaks for each document, in standard deviations."""
     by_document, prominence = bags.corpus.by_document, bags.prominence
     likeness = _affinity(bags.sentences, seeded.sentences)
     texts = bags.weighted(by_document(bags.counts).sqrt())
     dimensions = min(_NARROW_TOPICS, len(bags.corpus) // 5, len(bags.words))
     topics = texts @ randomized_svd(texts, dimensions, n_iter=7, random_state=0)[2].T
     seed_words = bags.counts.sign() @ (bags.idf * seeded.words)
-    return _Evidence(
+    return [
         _standard(by_document(likeness * prominence) / by_document(prominence).clip(min=1)),
         _standard(_affinity(normalize(topics[:, :_BROAD_TOPICS]), seeded.documents)),
         _standard(_affinity(normalize(topics), seeded.documents)),
         _standard(np.sqrt(by_document(seed_words * np.sqrt(prominence)))),
-    )
+    ]
 
 
 def _fit_words(
@@ -137,17 +131,18 @@ def _fit_words(
     return [factors[0] * in_text, factors[1] * in_sentence], factors @ [whole, best]
 
 
-def _estimate_share(scores: np.ndarray, evidence: _Evidence, seeded: np.ndarray) -> float:
+def _estimate_share(
+    scores: np.ndarray, by_sentences: np.ndarray, topics: np.ndarray, seeded: np.ndarray
+) -> float:
     """The larger of two estimates, as each falls short where the seeds miss much."""
     # Relevance starts further above the mean where few documents have a seed, but less so where
     # a long tail of others has sentences like theirs.
-    skew = min((evidence.sentences**3).mean(), _MOST_SKEW)
+    skew = min((by_sentences**3).mean(), _MOST_SKEW)
     by_spread = (_standard(scores) >= np.dot(_CUT, [1, np.log(seeded.mean()), skew])).mean()
     # If half of the seeded documents outscore all but 5% of the corpus, 10% is relevant.
-    topics, recalls = evidence.narrow_topics, np.linspace(0.1, 0.5, 7)
-    shares = (topics[:, None] >= np.quantile(topics[seeded > 0], 1 - recalls)).mean(
-        axis=0
-    ) / recalls
+    recalls = np.linspace(0.1, 0.5, 7)
+    cuts = np.quantile(topics[seeded > 0], 1 - recalls)
+    shares = (topics[:, None] >= cuts).mean(axis=0) / recalls
     by_rank = np.tanh(_UNDERCOUNT * np.exp(np.log(shares.clip(max=1)).mean()))
     return float(min(max(by_spread, by_rank), 0.95))
 

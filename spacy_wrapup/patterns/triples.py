@@ -6,9 +6,6 @@ from functools import cache
 from itertools import product
 from typing import NamedTuple
 
-from spacy_wrapup.lang.en.clauses import clauses
-from spacy_wrapup.lang.en.phrases import phrase, wholes
-from spacy_wrapup.lang.en.pronouns import antecedents
 from spacy_wrapup.patterns.classes import Classes
 from spacy_wrapup.patterns.language import ANY, Pattern, is_class, is_lemma
 from spacy_wrapup.text.tokens import Tokens
@@ -44,7 +41,7 @@ class Fillers(NamedTuple):
         return self.subjects + self.verbs + self.objects
 
 
-class Triple(NamedTuple):
+class Occurrence(NamedTuple):
     fillers: Fillers
     # Words, by their place in `Tokens`.
     subject: int | None
@@ -53,20 +50,18 @@ class Triple(NamedTuple):
     negated: bool
 
 
-def find_triples(
-    tokens: Tokens, classes: Classes, more: MoreClasses = lambda word: ()
-) -> list[Triple]:
+def find_triples(tokens: Tokens, classes: Classes, more: MoreClasses) -> list[Occurrence]:
     """A triple for each clause, and one more for each of its verb's prepositions."""
 
     @cache
     def fillers(word: int) -> tuple[str, ...]:
-        nouns = antecedents(tokens).get(word, word), meant(tokens, word), word
+        nouns = tokens.grammar.antecedents(tokens).get(word, word), meant(tokens, word), word
         names = (name for noun in nouns for name in (*_names(tokens, noun, classes), *more(noun)))
         return (*dict.fromkeys(names), ANY)
 
-    triples = []
+    triples, clauses = [], tokens.grammar.clauses(tokens)
     subjects_of: dict[int, list[int | None]] = defaultdict(list)
-    for subject, verb, object_, predicate, negated, _, prepositions, _ in clauses(tokens):
+    for subject, verb, object_, predicate, negated, _, prepositions, _ in clauses:
         if not is_lemma(predicate):
             continue
         places = [((predicate, *dict.fromkeys(more(verb)), ANY), object_, False)]
@@ -82,22 +77,21 @@ def find_triples(
             objects = ("", ANY) if noun is None else fillers(noun)
             names = _name(tokens, subject), _name(tokens, noun)
             every = Fillers(subjects, verbs, objects, oblique, names)
-            triples.append(Triple(every, subject, verb, noun, negated))
+            triples.append(Occurrence(every, subject, verb, noun, negated))
     return triples
 
 
 def meant(tokens: Tokens, word: int) -> int:
     """The noun that an argument is about: Acme for "it", and for "20 percent of Acme"."""
-    word = next(iter(wholes(tokens, word)), word)
-    return antecedents(tokens).get(word, word)
+    word = next(iter(tokens.grammar.wholes(tokens, word)), word)
+    return tokens.grammar.antecedents(tokens).get(word, word)
 
 
 def _name(tokens: Tokens, word: int | None) -> str:
-    if word is None:
+    if word is None or tokens.pos[noun := meant(tokens, word)] != "PROPN":
         return ""
-    noun = meant(tokens, word)
-    names = (w for w in phrase(tokens, noun) if tokens.pos[w] == "PROPN")
-    return tokens.lower[next(names, noun)] if tokens.pos[noun] == "PROPN" else ""
+    names = (w for w in tokens.grammar.phrase(tokens, noun) if tokens.pos[w] == "PROPN")
+    return tokens.lower[next(names, noun)]
 
 
 def _names(tokens: Tokens, word: int, classes: Classes) -> list[str]:

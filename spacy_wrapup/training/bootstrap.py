@@ -12,13 +12,15 @@ from threadpoolctl import threadpool_limits
 
 from spacy_wrapup.components.patterns import PATTERN_FILE, PatternMatcher
 from spacy_wrapup.errors import WrapupError
+from spacy_wrapup.formats.atomic import replacing
+from spacy_wrapup.formats.documents.texts import decode
 from spacy_wrapup.model.schema import Schema
 from spacy_wrapup.patterns import spacy_wordnet
 from spacy_wrapup.patterns.bindings import bound_schema, concept_entries, with_slots_of
 from spacy_wrapup.patterns.classes import Classes
 from spacy_wrapup.patterns.corpus import Analysis, Corpus, analyse
 from spacy_wrapup.patterns.learning import Learned, PatternLearner
-from spacy_wrapup.patterns.pattern_file import Entry, distinct, read_small_text
+from spacy_wrapup.patterns.pattern_file import Entry, distinct
 from spacy_wrapup.patterns.seeding import derive_seed, idle_seeds
 from spacy_wrapup.patterns.similarity import Lexicon
 from spacy_wrapup.text.tokens import Tokens
@@ -34,22 +36,29 @@ _DOCS_AT_ONCE = 5000
 
 def load_learner(config: str | Path = "default", **settings: Any) -> PatternLearner:
     """The learner of a config: one of ours by name, or a file."""
-    ours = {name: f"bootstrap-{name}.cfg" for name in ("semantic", "documents")}
-    return from_config(
-        config, {"default": "bootstrap.cfg", **ours}, "bootstrap", PatternLearner, settings
-    )
+    papers = {name: f"bootstrap-{name}.cfg" for name in ("semantic", "documents")}
+    ours = {"default": "bootstrap.cfg", **papers}
+    return from_config(config, ours, "bootstrap", PatternLearner, settings)
 
 
 def earlier_edits(nlp: Language, output: Path) -> list[Entry]:
-    """What the user added to, changed in or struck from the pattern file of an earlier run."""
+    """The pattern file of an earlier run, as the user left it."""
     if not (output / PATTERNS_PATH).is_file():
         return []
     entries = PatternMatcher(nlp, MATCHER).from_disk(output / MATCHER).entries
-    return [
-        replace(entry, place=f"{output / MATCHER}/{entry.place}")
-        for entry in entries
-        if entry.rejected or entry.iteration is None
-    ]
+    return [replace(entry, place=f"{output / MATCHER}/{entry.place}") for entry in entries]
+
+
+def examples_path(output: Path) -> Path:
+    """Beside the pipeline, which must hold no sentence of the corpus."""
+    return Path(f"{output.resolve()}.examples.txt")
+
+
+def save_examples(learned: Learned, output: Path) -> None:
+    blocks = [f"Sentences of the corpus. To change a pattern, edit {output / PATTERNS_PATH}."]
+    blocks += ["\n    > ".join([str(p), *texts]) for p, texts in learned.examples.items()]
+    with replacing(examples_path(output)) as temporary:
+        temporary.write_text("\n\n".join(blocks) + "\n", encoding="utf-8", errors="replace")
 
 
 @dataclass
@@ -67,7 +76,7 @@ class Bootstrapper:
         nlp = add_components(self.nlp)
         self._remove(MATCHER, *RECORD_COMPONENTS)
         self.matcher = cast(PatternMatcher, nlp.add_pipe(MATCHER))
-        self.matcher.use([], self.classes)
+        self.matcher.classes = self.classes
         self.lexicon = Lexicon(self.classes, nlp.vocab)
 
     def run(
@@ -85,9 +94,9 @@ class Bootstrapper:
             given = [entry if entry.rejected else with_slots_of(schema, entry) for entry in given]
         if examples is None:
             _check_any_left(given)
-        self.matcher.use(given, self.classes)
-        # The order of a file must not change the result.
-        corpus = Corpus(self.analyse(sorted(texts)))
+        self.matcher.use(given)
+        # The order of a file must not change the result, nor a copy pass for a second document.
+        corpus = Corpus(self.analyse(sorted(set(texts))))
         if examples is not None:
             given = distinct([*given, *self._derive(examples, corpus)])
             _check_any_left(given)
@@ -96,6 +105,10 @@ class Bootstrapper:
         # Nor must the number of cores.
         with threadpool_limits(1):
             learned = learner(corpus, given, self.lexicon)
+        # Comments on patterns that are gone move to the top.
+        by_pattern = {entry.pattern: entry for entry in learned.entries}
+        for edit in edits:
+            by_pattern.get(edit.pattern, learned.entries[0]).comments += edit.comments
         self.install(learned, schema)
         return learned
 
@@ -104,32 +117,28 @@ class Bootstrapper:
         return [analyse(*self._read(doc)) for doc in docs]
 
     def install(self, learned: Learned, schema: Schema | None) -> None:
-        words = learned.topic.model if learned.topic else None
-        self.matcher.use(learned.entries, self.classes, words)
+        self.matcher.use(learned.entries, learned.topic.model if learned.topic else None)
         self._remove(*RECORD_COMPONENTS)
         if schema:
-            concepts: Any
-            discourse: Any
-            concepts, _, discourse = map(self.nlp.add_pipe, RECORD_COMPONENTS)
-            concepts.initialize(
-                schema=schema, entries=concept_entries(learned.entries, self.classes)
-            )
+            concepts, _, discourse = (cast(Any, self.nlp.add_pipe(n)) for n in RECORD_COMPONENTS)
+            entries = concept_entries(learned.entries, self.classes)
+            concepts.initialize(schema=schema, entries=entries)
             discourse.initialize(schema=schema)
 
     def _given(self, seeds: Sequence[Entry], edits: Sequence[Entry]) -> list[Entry]:
         """The seeds, with the user's later changes to the pattern file on top."""
         given = {seed.pattern: replace(seed, iteration=0, seed=None) for seed in seeds}
-        for edit in edits:
+        for edit in (edit for edit in edits if edit.rejected or edit.iteration is None):
             if edit.rejected and edit.pattern in given and not given[edit.pattern].rejected:
                 self.notify(
                     f"{edit.place}: the seed {edit.pattern} is struck out, so it is not used. "
                     "Remove the - before it to use it again."
                 )
             given[edit.pattern] = edit
-        return list(given.values())
+        return [replace(entry, comments=[]) for entry in given.values()]
 
     def _derive(self, path: Path, corpus: Corpus) -> Iterator[Entry]:
-        numbered = enumerate(map(str.strip, read_small_text(path).splitlines()), 1)
+        numbered = enumerate(map(str.strip, decode(path.read_bytes(), path).splitlines()), 1)
         lines = {number: line for number, line in numbered if line and not line.startswith("#")}
         for number, doc in zip(lines, self._parse(list(lines.values())), strict=True):
             place = f"{path}, line {number}"
@@ -145,9 +154,7 @@ class Bootstrapper:
 
     def _parse(self, texts: Sequence[str]) -> Iterator[Doc]:
         # What spacy-wordnet sets cannot be cached, so it runs afterwards.
-        later = [
-            name for name in self._named(*spacy_wordnet.FACTORIES) if name in self.nlp.pipe_names
-        ]
+        later = [n for n in self._named(*spacy_wordnet.FACTORIES) if n in self.nlp.pipe_names]
         with self.nlp.select_pipes(disable=[MATCHER, *later]):
             docs = parse(
                 self.nlp,
