@@ -7,6 +7,7 @@ from functools import partial
 from itertools import cycle, islice
 
 import spacy
+from spacy.tokens import Doc
 
 from benchmarks.speed.measuring import PEER, Bench, Row, count_tokens, cpu_seconds
 from spacy_wrapup.acceleration.backend import annotate, in_batches, use_blas
@@ -41,18 +42,21 @@ def bert_seconds(bench: Bench) -> float:
 
 
 def components(bench: Bench) -> Iterator[Row]:
-    """Each component's time, ours as a share of the stock parse."""
+    """The base's time and each component's, ours as a share of the stock parse."""
     nlp = bench.nlp
     nlp(bench.texts[0])
-    seconds = dict.fromkeys(nlp.pipe_names, 0.0)
+    # The base runs as one, since it reads one cleaned copy.
+    first = nlp.pipe_names.index("wrapup_svo")
+    steps = {"the base, with cleaning": nlp.pipe_names[:first]}
+    steps |= {name: [name] for name in nlp.pipe_names[first:]}
+    seconds = dict.fromkeys(["the tokenizer, with cleaning", *steps], 0.0)
     for texts in in_batches(bench.texts, len):
-        docs = [nlp.make_doc(text) for text in texts]
-        for name in seconds:
-
-            def run(docs: list = docs, name: str = name) -> None:
-                docs[:] = annotate(nlp, docs, disable=seconds.keys() - {name})
-
-            seconds[name] += cpu_seconds(run)
+        docs: list[Doc] = []
+        tokenize = partial(docs.extend, map(nlp.make_doc, texts))
+        seconds["the tokenizer, with cleaning"] += cpu_seconds(tokenize)
+        for name, names in steps.items():
+            others = set(nlp.pipe_names) - set(names)
+            seconds[name] += cpu_seconds(partial(annotate, nlp, docs, disable=others))
     ours = sum(spent for name, spent in seconds.items() if name.startswith("wrapup_"))
     for name, spent in [*seconds.items(), ("our components together", ours)]:
         share = f"{spent / bench.stock_seconds:.1%} of the stock parse"
