@@ -9,12 +9,12 @@ OUTPUT := output/demo
 
 demo: .venv/.installed
 	$(BIN)/wrapup train --schema $(DEMO)/schema.yml --train $(DEMO)/train.jsonl \
-		--output $(OUTPUT)/model
+		--output $(OUTPUT)/model --overwrite
 	$(BIN)/wrapup extract $(OUTPUT)/model $(DEMO)/unseen.jsonl \
 		--output $(OUTPUT)/records.jsonl --overwrite
 	$(BIN)/python examples/show_records.py $(DEMO)/schema.yml $(OUTPUT)/records.jsonl 4
 	$(BIN)/wrapup report $(OUTPUT)/records.jsonl --model $(OUTPUT)/model \
-		--gold $(DEMO)/unseen.jsonl --output $(OUTPUT)/report.html
+		--gold $(DEMO)/unseen.jsonl --output $(OUTPUT)/report.html --overwrite
 
 test: dev
 	$(BIN)/python -m pytest $(PYTEST_OPTIONS)

@@ -135,7 +135,7 @@ commands:
         python -m spacy_wrapup bootstrap --seeds assets/seeds/terrorism.txt
         --config configs/bootstrap.cfg
         --corpus corpus/muc4-flat/train.jsonl --corpus corpus/muc4-flat/${vars.split}.jsonl
-        --output output/patterns/model --cache output/patterns/.wrapup-cache
+        --output output/patterns/model --overwrite --cache output/patterns/.wrapup-cache
     deps: [assets/seeds/terrorism.txt, configs/bootstrap.cfg, corpus/muc4-flat/train.jsonl]
     outputs: [output/patterns/model]
 

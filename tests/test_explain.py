@@ -7,8 +7,8 @@ import pytest
 
 from spacy_wrapup import WrapupError, explain
 from spacy_wrapup.components.loading import load_pipeline
-from spacy_wrapup.discourse.features import rough
 from spacy_wrapup.discourse.wording import in_words
+from spacy_wrapup.features.templates import rough
 from spacy_wrapup.learners.base import Reason
 
 DEMO = Path(__file__).parent.parent / "assets" / "microelectronics"
@@ -59,7 +59,7 @@ def test_a_value_has_its_words_patterns_and_contributions(trained):
     why = answer.explanations[0]
     assert (why.value, why.record, why.spans) == ("Larkfield Optics", "company-1", ((0, 16),))
     assert "subj-active-introduce" in why.patterns
-    assert (why.steps[0].stage, why.steps[-1].stage) == ("concepts", "review")
+    assert (why.steps[0].stage, why.steps[-1].stage) == ("concepts", "verify")
     assert "[Larkfield Optics] has introduced" in str(answer)
     assert re.search(r"for: .+ \(\+\d\.\d\d\)", str(answer))
 
@@ -101,8 +101,8 @@ def test_a_link_with_no_record_to_hold_it(written):
 
 def test_a_text_that_the_first_pass_skips_is_pointed_out(written, monkeypatch):
     assert not explain(written, DEAL).notes
-    screen = SimpleNamespace(keeps=lambda texts: [False])
-    monkeypatch.setattr(written.get_pipe("wrapup_discourse"), "screen", screen)
+    skipping = SimpleNamespace(keeps=lambda texts: [False])
+    monkeypatch.setattr(written.get_pipe("wrapup_discourse"), "first_pass", skipping)
     assert "--no-first-pass" in str(explain(written, DEAL))
 
 
@@ -204,5 +204,5 @@ def test_the_command_picks_a_document_by_its_id(wrapup, demo_model, tmp_path):
     result = wrapup("explain", demo_model, texts, "--id", "optics", "--value", "Summit", "--json")
     why = json.loads(result.out)["explanations"][0]
     assert (why["label"], why["value"]) == ("equipment.name", "Summit")
-    assert "--id 'other'" in wrapup("explain", demo_model, texts).err
+    assert "--id other" in wrapup("explain", demo_model, texts).err
     assert "Did you mean 'optics'?" in wrapup("explain", demo_model, texts, "--id", "optic").err

@@ -20,7 +20,7 @@ import spacy
 
 from spacy_wrapup.components.loading import load_pipeline
 from spacy_wrapup.errors import ForeignTextWarning, WrapupError
-from spacy_wrapup.learners.screen import Screen
+from spacy_wrapup.learners.first_pass import FirstPass
 from spacy_wrapup.model.records import Document
 from spacy_wrapup.model.schema import Schema
 from spacy_wrapup.running.extractor import Extractor
@@ -263,13 +263,13 @@ def test_a_pipeline_that_extracts_nothing_is_refused(wrapup):
 
 def test_first_pass_marks_its_lines_and_yields_to_unknown_components(nlp, extract, wrapup):
     builder, source = nlp.get_pipe("wrapup_discourse"), write(documents(1))
-    builder.screen = Screen({}, threshold=1.0)
+    builder.first_pass = FirstPass({}, threshold=1.0)
     try:
         nlp.to_disk("custom")
         with nlp.select_pipes(disable="tripwire"):
             nlp.to_disk("known")
     finally:
-        builder.screen = None
+        builder.first_pass = None
 
     def line(*arguments):
         return json.loads(wrapup("extract", *arguments, source, "--code", CODE).out)

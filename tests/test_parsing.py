@@ -276,8 +276,8 @@ def test_pytorch_is_imported_only_for_a_pipeline_that_may_wrap_it(old, new, sm, 
     program = """
         import sys
         sys.path.insert(0, sys.argv[1])
-        from spacy_wrapup.acceleration.startup import import_spacy_for
-        import_spacy_for(sys.argv[1], has_users_code=False)
+        from spacy_wrapup.acceleration.startup import import_libraries_for
+        import_libraries_for(sys.argv[1], has_users_code=False)
         import thinc.api
         assert "torch" not in sys.modules
     """

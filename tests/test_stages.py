@@ -2,6 +2,7 @@
 
 import copy
 import re
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -14,20 +15,29 @@ PAPER = Path(__file__).parents[2] / "shared" / "papers" / "wrap-up-1994.txt"
 ORDER = "Zyrbek Corp. has ordered a Vantix stepper from Quolm Inc."
 
 
-def without(nlp, text, *names):
+def with_stages(nlp, stages):
     builder = copy.copy(nlp.get_pipe("wrapup_discourse"))
-    builder.analyser = copy.copy(builder.analyser)
-    builder.analyser.stages = [s for s in builder.analyser.stages if s.name not in names]
+    builder.analyser = replace(builder.analyser, stages=stages)
+    return builder
+
+
+def stages_of(nlp):
+    return nlp.get_pipe("wrapup_discourse").analyser.stages
+
+
+def without(nlp, text, *names):
+    builder = with_stages(nlp, [stage for stage in stages_of(nlp) if stage.name not in names])
     return facts(builder(nlp(text))._.records)
 
 
 def test_filtering_drops_a_keyword_that_is_not_to_be_reported(demo):
-    text = "Prices of DRAM fell again in the third quarter, analysts said."
-    builder = copy.deepcopy(demo.get_pipe("wrapup_discourse"))
-    builder.analyser.stages = builder.analyser.stages[:1]
-    assert builder(demo(text), threshold=0.5)._.records == []
-    builder.analyser.stages[0].model = Untrained()
-    assert facts(builder(demo(text), threshold=0.5)._.records) == {"device(DRAM)"}
+    doc, learned = (
+        demo("Prices of DRAM fell again in the third quarter, analysts said."),
+        stages_of(demo)[0],
+    )
+    assert with_stages(demo, [learned])(doc, threshold=0.5)._.records == []
+    untrained = with_stages(demo, [replace(learned, model=Untrained())])
+    assert facts(untrained(doc, threshold=0.5)._.records) == {"device(DRAM)"}
 
 
 def test_merging_joins_a_name_to_its_kind(demo):

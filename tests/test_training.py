@@ -243,7 +243,7 @@ def test_a_folder_with_the_users_work_is_never_replaced_unasked(train, tmp_path)
     write(tmp_path / "notes" / "a.txt", ["mine"])
     assert "not a pipeline" in train(STORIES[:2], "--overwrite", output="notes").err
 
-    assert [train(STORIES[:2]).code, train(STORIES[:3]).code] == [0, 0]
+    assert [train(STORIES[:2]).code, train(STORIES[:3], "--overwrite").code] == [0, 0]
     dictionary = tmp_path / "model" / "wrapup_concepts" / "dictionary.jsonl"
     edited = write(dictionary, [{"slot": "company.name", "entity": "ORG"}]).read_bytes()
     assert "--overwrite" in train(STORIES[:2]).err

@@ -4,7 +4,7 @@ import gc
 import re
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from importlib import import_module
 from pathlib import Path
 
@@ -16,27 +16,28 @@ _MAY_WRAP_TORCH = re.compile(
 )
 
 
-def import_spacy_for(pipeline: str | Path, has_users_code: bool) -> None:
-    """Thinc imports PyTorch wherever it is installed, which takes twice as long as all of spaCy.
+def import_libraries_for(pipeline: str | Path, has_users_code: bool) -> None:
+    """Thinc and LightGBM import whatever they can serve, which takes longer than all of spaCy.
 
-    This hides it from Thinc for the rest of the process, so it is for commands, not for libraries.
+    This hides those from them for the rest of the process, so it is for commands, not libraries.
     """
     config = Path(pipeline, "config.cfg")
-    if has_users_code or "torch" in sys.modules or not config.is_file():
+    if has_users_code or not config.is_file() or _MAY_WRAP_TORCH.search(config.read_bytes()):
         return
-    if _MAY_WRAP_TORCH.search(config.read_bytes()):
-        return
-    sys.modules["torch"] = None  # type: ignore[assignment]
+    hidden = {name: None for name in ("torch", "sklearn", "pandas") if name not in sys.modules}
+    sys.modules.update(hidden)  # type: ignore[arg-type]
     try:
-        with collector_paused():
+        with collector_paused(), suppress(OSError):  # Loading the pipeline explains this one.
             import_module("spacy")
+            import_module("lightgbm")
     finally:
-        del sys.modules["torch"]
+        for name in hidden:
+            del sys.modules[name]
 
 
 @contextmanager
 def collector_paused() -> Iterator[None]:
-    """Loading makes many objects and no garbage, which Python would search again and again."""
+    """For work that makes many objects and no cycles, which Python would search again and again."""
     was_enabled = gc.isenabled()
     gc.disable()
     try:

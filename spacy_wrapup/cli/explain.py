@@ -9,6 +9,7 @@ from typing import Annotated, Any
 
 import typer
 
+from spacy_wrapup.acceleration.startup import import_libraries_for
 from spacy_wrapup.cli import options
 from spacy_wrapup.cli.notices import command_line, foreign_ids, notify_foreign
 from spacy_wrapup.errors import WrapupError
@@ -37,6 +38,7 @@ def explain(
     **reading: Any,
 ) -> None:
     """Say why a value or a link is reported, or why it is not."""
+    import_libraries_for(model, has_users_code=bool(code))
     from spacy_wrapup.components.loading import load_pipeline
     from spacy_wrapup.formats.reading import read_documents
     from spacy_wrapup.report import inquiry

@@ -5,6 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
+from spacy_wrapup.acceleration.startup import import_libraries_for
 from spacy_wrapup.cli import options
 from spacy_wrapup.cli.notices import notify, notify_foreign
 from spacy_wrapup.errors import WrapupError
@@ -36,6 +37,7 @@ def extract(
     **reading: Any,
 ) -> None:
     """Write the records of each document. A stopped run resumes with the same command."""
+    import_libraries_for(model, has_users_code=bool(code))
     from spacy_wrapup.running.run import Run
 
     run = Run(

@@ -68,7 +68,7 @@ class ConceptFinder(Annotator, Stateful):
         reading, scores = self.read(doc, tokens)
         learned = []
         if self.scorers and scores:
-            learned = self.scorers.nodes(reading, scores, self.labels_of_schema)
+            learned = self.scorers.nodes(scores, self.labels_of_schema)
         doc.user_data[stored.NODES] = {
             "closed": [s.label for s in self.labels_of_schema.schema.slots() if s.is_closed],
             "nodes": [list(node) for node in self.dictionary.apply(reading, learned)],
@@ -76,11 +76,11 @@ class ConceptFinder(Annotator, Stateful):
 
     def read(self, doc: Doc, tokens: Tokens) -> tuple[Reading, Chances | None]:
         """The document's words, and the learned scores of those that can head a value."""
-        reading = Reading(doc, tokens, self.scorers.head_tags if self.scorers else ())
+        reading = Reading(doc, tokens)
         if not (self.scorers and self.dictionary and len(reading.tokens)):
             return reading, None
         encoded = self.encoder.predict([reading.tokens.words])[0] if self.encoder else None
-        return reading, self.scorers.score(reading, self.dictionary, encoded)
+        return reading, self.scorers.score(self.scorers.describe(reading), self.dictionary, encoded)
 
     def files(self) -> dict[str, bytes]:
         if self.labels_of_schema is None or self.dictionary is None:
@@ -99,7 +99,7 @@ class ConceptFinder(Annotator, Stateful):
         lines = files["dictionary.jsonl"].splitlines(keepends=True)
         self.use(schema, Dictionary(schema, read_entries(lines, "dictionary.jsonl", schema)))
         if "scorers.msgpack" in files:
-            self.scorers = Scorers.from_bytes(files["scorers.msgpack"])
+            self.scorers = Scorers.from_bytes(files["scorers.msgpack"], version)
         if any(name.startswith("encoder-") for name in files):
             from spacy_wrapup.learners.encoder.learner import Encoder
 

@@ -9,19 +9,21 @@ from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example
 
+from spacy_wrapup.acceleration.startup import collector_paused
 from spacy_wrapup.components.arguments import as_schema
 from spacy_wrapup.components.base import Annotator
 from spacy_wrapup.components.concepts import concept_nodes
 from spacy_wrapup.components.line import to_document
 from spacy_wrapup.components.stateful import Stateful
 from spacy_wrapup.discourse.analyser import Analyser
+from spacy_wrapup.discourse.choosing import Policy, choose
 from spacy_wrapup.discourse.explaining import explanations
-from spacy_wrapup.discourse.output import choose, to_records
-from spacy_wrapup.discourse.story import Story
+from spacy_wrapup.discourse.output import to_records
 from spacy_wrapup.errors import WrapupError
 from spacy_wrapup.formats.documents.docbin import from_doc
-from spacy_wrapup.learners.screen import Screen
+from spacy_wrapup.learners.first_pass import FirstPass
 from spacy_wrapup.model import limits, stored
+from spacy_wrapup.model.candidates import Discourse
 from spacy_wrapup.model.decisions import Explanation
 from spacy_wrapup.model.nodes import Mention, Referent
 from spacy_wrapup.model.records import Record
@@ -37,7 +39,7 @@ class RecordBuilder(Annotator, Stateful):
         self.schema: Schema | None = None
         self.analyser = Analyser()
         # Tells `wrapup extract` which texts are not worth parsing.
-        self.screen: Screen | None = None
+        self.first_pass: FirstPass | None = None
 
     def initialize(
         self,
@@ -48,11 +50,12 @@ class RecordBuilder(Annotator, Stateful):
     ) -> None:
         """Set up untrained stages, which assemble records by rules of thumb."""
         if schema is not None:
-            self.schema, self.analyser, self.screen = as_schema(schema), Analyser(), None
+            self.schema, self.analyser, self.first_pass = as_schema(schema), Analyser(), None
 
+    @collector_paused()
     def annotate(self, doc: Doc, tokens: Tokens, *, threshold: float | None = None) -> None:
-        story = self.analyser.run(self._story(doc, tokens))
-        records = to_records(story, choose(story, self._threshold(threshold)))
+        scene = self.analyser.run(self._discourse(doc, tokens))
+        records = to_records(scene, choose(scene, self._policy(threshold)))
         if len(records) > limits.RECORDS_PER_DOCUMENT:
             raise WrapupError(
                 f"This document gives {len(records):,} records, and the limit is "
@@ -67,8 +70,8 @@ class RecordBuilder(Annotator, Stateful):
 
     def explain(self, doc: Doc, *, threshold: float | None = None) -> list[Explanation]:
         """The decisions behind each value and pointer, reported or passed over."""
-        story = self.analyser.run(replace(self._story(doc, Tokens(doc)), explaining=True))
-        return explanations(story, self._threshold(threshold))
+        scene = self.analyser.run(self._discourse(doc, Tokens(doc))._replace(explaining=True))
+        return explanations(scene, self._policy(threshold))
 
     def score(self, examples: Iterable[Example], **_: Any) -> dict[str, Any]:
         from spacy_wrapup.scoring.scores import score_documents
@@ -88,9 +91,9 @@ class RecordBuilder(Annotator, Stateful):
             },
         }
 
-    def _threshold(self, given: float | None) -> float:
-        choices = (_checked(given), self.threshold, self.analyser.threshold)
-        return next(choice for choice in choices if choice is not None)
+    def _policy(self, threshold: float | None) -> Policy:
+        choices = (_checked(threshold), self.threshold, self.analyser.policy.threshold)
+        return replace(self.analyser.policy, threshold=next(c for c in choices if c is not None))
 
     def _schema(self) -> Schema:
         if self.schema is None:
@@ -100,7 +103,7 @@ class RecordBuilder(Annotator, Stateful):
             )
         return self.schema
 
-    def _story(self, doc: Doc, tokens: Tokens) -> Story:
+    def _discourse(self, doc: Doc, tokens: Tokens) -> Discourse:
         schema = self._schema()
         if stored.REFERENTS not in doc.user_data:
             raise WrapupError(
@@ -111,12 +114,12 @@ class RecordBuilder(Annotator, Stateful):
             for nodes, mentions in doc.user_data[stored.REFERENTS]
         ]
         date = doc.user_data.get(stored.DOCUMENT, {}).get("date")
-        return Story(schema, tokens, concept_nodes(doc), referents, date)
+        return Discourse(schema, tokens, concept_nodes(doc), referents, date)
 
     def files(self) -> dict[str, bytes]:
         if self.schema is None:
             return {}
-        parts = {"schema": self.schema, "stages": self.analyser, "screen": self.screen}
+        parts = {"schema": self.schema, "stages": self.analyser, "first-pass": self.first_pass}
         return {
             f"{name}.json": json.dumps(part.to_dict()).encode()  # type: ignore[attr-defined]
             for name, part in parts.items()
@@ -127,8 +130,10 @@ class RecordBuilder(Annotator, Stateful):
         if files:
             data: dict[str, Any] = {name: json.loads(text) for name, text in files.items()}
             self.schema = Schema.from_dict(data["schema.json"], "schema.json")
-            self.analyser = Analyser.from_dict(data["stages.json"])
-            self.screen = Screen.from_dict(data["screen.json"]) if "screen.json" in data else None
+            self.analyser = Analyser.from_dict(data["stages.json"], version)
+            # Format 1 had a screen.json, which judged whole texts and so lost values.
+            saved = data.get("first-pass.json")
+            self.first_pass = saved and FirstPass.from_dict(saved)
 
 
 def _checked(threshold: float | None) -> float | None:

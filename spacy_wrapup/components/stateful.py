@@ -9,7 +9,7 @@ import srsly
 
 from spacy_wrapup.errors import WrapupError
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 _MANIFEST = "manifest.json"
 
 
@@ -52,10 +52,11 @@ class Stateful:
                     f"it has format {manifest['format']}, and this version reads formats up to "
                     f"{FORMAT_VERSION}. Upgrade spacy-wrapup."
                 )
-            arguments = {name: files[name] for name in manifest["files"]}, manifest["format"]
-            self.restore(*arguments[: self.restore.__code__.co_argcount - 1])
+            self.restore({name: files[name] for name in manifest["files"]}, manifest["format"])
         except WrapupError as error:
             raise WrapupError(f"{place}: {error}") from None
+        except (ImportError, OSError):  # A library is missing, which is no damage.
+            raise
         except Exception as error:
             raise WrapupError(
                 f"{place}: this part of the pipeline is damaged ({type(error).__name__}: {error}). "

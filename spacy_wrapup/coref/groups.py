@@ -3,7 +3,7 @@
 from collections.abc import Container, Sequence
 from dataclasses import dataclass
 
-from spacy_wrapup.model.nodes import ConceptNode
+from spacy_wrapup.model.nodes import ConceptNode, Mention
 from spacy_wrapup.text.tokens import Tokens
 
 
@@ -20,6 +20,12 @@ class Site:
     member: tuple[str, str] | None
 
 
+def mention_of(tokens: Tokens, node: ConceptNode) -> Mention:
+    """A node that no words state is mentioned by the most telling word of its evidence."""
+    start, end = node.place
+    return Mention(start, tokens.ends[tokens.at(start)] if node.end is None else end, node.head)
+
+
 class Groups:
     """Union-find over nodes, which refuses to join two names or two members of a closed class."""
 
@@ -31,7 +37,7 @@ class Groups:
         self.closed: list[Site] = []
         first_with_span: dict[tuple[int, int], int] = {}
         for index, node in enumerate(nodes):
-            head, span = tokens.at(node.head), tokens.covering(node.start, node.end)
+            head, span = tokens.at(node.head), tokens.covering(*node.place)
             site = Site(index, head, span or range(head, head + 1), node.confidence, None)
             if node.label in closed:
                 site.member = node.label, node.value
@@ -41,7 +47,7 @@ class Groups:
                 known.span = max(known.span, site.span, key=len)
                 known.confidence = max(known.confidence, site.confidence)
                 self.merge(known.node, index)
-            self.merge(first_with_span.setdefault((node.start, node.end), index), index)
+            self.merge(first_with_span.setdefault(mention_of(tokens, node)[:2], index), index)
         self.open = dict(sorted(self.open.items()))
         self.closed.sort(key=lambda site: site.head)
 

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Container, Sequence
 
 from spacy_wrapup.coref.descriptions import join_descriptions, resolve_general_terms
-from spacy_wrapup.coref.groups import Groups, Site
+from spacy_wrapup.coref.groups import Groups, Site, mention_of
 from spacy_wrapup.coref.names import join_names
 from spacy_wrapup.model.nodes import ConceptNode, Mention, Referent
 from spacy_wrapup.text.tokens import Tokens
@@ -41,7 +41,7 @@ def find_referents(
     for index, node in enumerate(nodes):
         root = groups.find(index)
         members[root].append(index)
-        mentions[root].add(Mention(node.start, node.end, node.head))
+        mentions[root].add(mention_of(tokens, node))
     for word, site in anaphors.items():
         if not _has_own_mention(groups, word, site):
             mentions[groups.find(site.node)].add(_mention(tokens, word))

@@ -65,7 +65,7 @@ _NAMES = {
     "weight of members": "total score of the record's values",
     "drafts of this type": "number of candidate records of this type",
     "possible parents": "number of records that could point to it",
-    # Of the review.
+    # Of verifying.
     "record score": "score of the record's best value",
     "record weight": "total score of the record",
     "record rank": "number of stronger records of this type",
@@ -94,7 +94,7 @@ _FAMILIES = {
     "drafts of ": "number of {} records",
     "suits ": "fit with the likeliest {}",
 }
-# The counts that `features.rough` has put into ever wider bands.
+# The counts that `features.templates.rough` has put into ever wider bands.
 _BANDED = re.compile(
     r"(length|mentions|extraction count|first sentence|sentence number|common sentences|distance"
     r"|members|of this type|possible parents|record rank|referent rank|with this key|targets)$"

@@ -1,17 +1,14 @@
 """From a value's head word to its first and last words. Values need not be phrases."""
 
-from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import expit
 
-from spacy_wrapup.features.attributes import Templates, Words, bucket, to_features
-from spacy_wrapup.learners.linear import HashedLinear
+from spacy_wrapup.features.templates import template
+from spacy_wrapup.features.words import Combinations, Words, bucket, to_features
 
 LEFT, RIGHT = -1, 1
-_FARTHEST = 30
-_TEMPLATES = Templates(
+_COMBINATIONS = Combinations(
     """
     lower, lower@out, tag, tag@out, tag tag@out, dep dep@out, shape shape@out, lower@beyond,
     lower@out tag@beyond, lower@out entity@beyond, lower lower@out, lower@out lemma@head,
@@ -31,11 +28,7 @@ class Choices(NamedTuple):
     features: np.ndarray
 
 
-def reach(distances: Iterable[int]) -> int:
-    """How many edges to weigh on one side, given how far the keys' edges lie from their heads."""
-    return int(min(np.quantile([0, *distances], 0.995) + 2, _FARTHEST))
-
-
+@template("edge.v1")
 def choices(words: Words, heads: np.ndarray, columns: np.ndarray, side: int, width: int) -> Choices:
     steps = np.tile(np.arange(width), len(heads))
     head = np.repeat(heads, width)
@@ -80,15 +73,7 @@ def choices(words: Words, heads: np.ndarray, columns: np.ndarray, side: int, wid
     ]
     salts = np.arange(1, len(structure) + 1, dtype=np.uint64) << np.uint64(40)
     structural = np.column_stack([np.asarray(part, np.uint64) for part in structure]) + salts
-    shared = np.hstack([_TEMPLATES.keys(words, related), structural])
+    shared = np.hstack([_COMBINATIONS.keys(words, related), structural])
     by_slot = shared + (np.repeat(columns, width).astype(np.uint64)[:, None] + np.uint64(1)) * _SALT
     features = to_features(np.hstack([shared, by_slot]))
     return Choices(edge.reshape(-1, width), features.reshape(len(heads), width, features.shape[1]))
-
-
-def choose(model: HashedLinear, options: Choices) -> tuple[np.ndarray, np.ndarray]:
-    """The best edge for each head, and the chance that it is right."""
-    log_odds = model.weights_of(options.features).sum(axis=(2, 3)) + model.bias
-    best = np.where(options.edges >= 0, log_odds, -np.inf).argmax(axis=1)
-    rows = np.arange(len(best))
-    return options.edges[rows, best], expit(log_odds[rows, best])

@@ -1,12 +1,14 @@
 """What the scorers see of a word that may be the head of a value."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from spacy.strings import get_string_id
 from spacy.vectors import Vectors
 
-from spacy_wrapup.features.attributes import Templates, Words, hashed, to_features
+from spacy_wrapup.features.templates import template
+from spacy_wrapup.features.words import Combinations, Words, hashed, to_features
 
 # These have few values, so the network takes them too.
 _SMALL = """
@@ -14,7 +16,7 @@ _SMALL = """
     entity@-1, entity@+1, dep@head, tag@head, tag@verb, sentence, place, count, debut, side dep,
     gap@first gap@+1, width indent
 """
-_TEMPLATES = Templates(
+_COMBINATIONS = Combinations(
     _SMALL
     + """,
     lower, lemma, prefix, suffix, middle, narrow, parent, lemma dep, lemma tag, broad dep,
@@ -38,6 +40,7 @@ _MOST_PATTERNS = 6
 _NEARBY = np.r_[-10:-1, 2:11]
 _OWN_WIDTH = 160
 _CONTEXT_WIDTH = 64
+_COMMONEST_WORDS = 20_000
 _CONTEXT = ("-2", "-1", "+1", "+2", "head", "above", "verb", "first")
 
 
@@ -50,7 +53,7 @@ class Projection:
 
     @classmethod
     def fit(cls, vectors: Vectors) -> "Projection":
-        sample = _unit(np.asarray(vectors.data[:20_000], dtype=np.float32))
+        sample = _unit(np.asarray(vectors.data[:_COMMONEST_WORDS], dtype=np.float32))
         if not sample.size:
             return cls(np.zeros(0, np.float32), np.zeros((0, 0), np.float32))
         variances, axes = np.linalg.eigh(np.atleast_2d(np.cov(sample.T)))
@@ -77,47 +80,42 @@ class Projection:
 
 
 class Heads:
-    """The features of some of a document's words."""
+    """The words of a document that may head a value, and the words related to each."""
 
-    def __init__(self, words: Words, chosen: np.ndarray, patterns: list[tuple[str, ...]]) -> None:
-        self.words, self.chosen = words, chosen
-        self._related = _related_words(words, chosen)
-        self.patterns = [patterns[word][:_MOST_PATTERNS] for word in chosen.tolist()]
-        self.pattern_features = _padded(
-            [list(map(hashed, names)) for names in self.patterns], _MOST_PATTERNS
-        )
-        lemmas, children = words.column("lemma").tolist(), words.tokens.children
-        dependents = _padded(
-            [
-                [lemmas[c] + 1 for c in children[word][:_MOST_DEPENDENTS]]
-                for word in chosen.tolist()
-            ],
-            _MOST_DEPENDENTS,
-        )
-        own = to_features(_TEMPLATES.keys(words, self._related))
-        nearby = _nearby_words(words, chosen)
-        self.features = np.hstack([own, self.pattern_features, dependents, nearby])
+    def __init__(self, words: Words, tags: Sequence[str], patterns: list[tuple[str, ...]]) -> None:
+        self.words, self.chosen = words, np.flatnonzero(words.has("pos", *tags))
+        self.related = _related_words(words, self.chosen)
+        self.patterns = [patterns[word][:_MOST_PATTERNS] for word in self.chosen.tolist()]
+        self.own = to_features(_COMBINATIONS.keys(words, self.related))
+        # The dictionary's learned weights are for these.
+        keys = [list(map(hashed, names)) for names in self.patterns]
+        self.pattern_features = _padded(keys, _MOST_PATTERNS)
 
-    def network_inputs(self, vectors: np.ndarray) -> np.ndarray:
-        words, count = self.words, len(self.chosen)
-        small = np.zeros((count, _SMALL_WIDTH), dtype=np.float32)
-        small[np.arange(count)[:, None], self.features[:, :_SMALL_COUNT] % _SMALL_WIDTH] = 1
-        short = vectors[:, :_CONTEXT_WIDTH]
-        bounds = np.array(words.tokens.sentence_bounds)
-        sentences = np.add.reduceat(short, bounds)[:-1] / np.sqrt(np.diff(bounds))[:, None]
-        return np.hstack(
-            [
-                small,
-                vectors[self.chosen],
-                *(short[self._related[relation]] for relation in _CONTEXT),
-                0.5 * sentences[words.sentences[self.chosen]],
-            ],
-            dtype=np.float32,
-        )
+
+@template("head.v1")
+def head_features(heads: Heads) -> np.ndarray:
+    words, chosen = heads.words, heads.chosen
+    lemmas, children = words.column("lemma").tolist(), words.tokens.children
+    keys = [[lemmas[c] + 1 for c in children[word][:_MOST_DEPENDENTS]] for word in chosen.tolist()]
+    dependents = _padded(keys, _MOST_DEPENDENTS)
+    return np.hstack([heads.own, heads.pattern_features, dependents, _nearby_words(words, chosen)])
+
+
+@template("meaning.v1")
+def network_inputs(heads: Heads, vectors: np.ndarray) -> np.ndarray:
+    words, count = heads.words, len(heads.chosen)
+    small = np.zeros((count, _SMALL_WIDTH), dtype=np.float32)
+    small[np.arange(count)[:, None], heads.own[:, :_SMALL_COUNT] % _SMALL_WIDTH] = 1
+    short = vectors[:, :_CONTEXT_WIDTH]
+    bounds = np.array(words.tokens.sentence_bounds)
+    sentences = np.add.reduceat(short, bounds)[:-1] / np.sqrt(np.diff(bounds))[:, None]
+    around = [short[heads.related[relation]] for relation in _CONTEXT]
+    sentence = 0.5 * sentences[words.sentences[heads.chosen]]
+    return np.hstack([small, vectors[heads.chosen], *around, sentence], dtype=np.float32)
 
 
 def _related_words(words: Words, chosen: np.ndarray) -> dict[str, np.ndarray]:
-    ancestors = words.ancestors[1:, chosen]
+    ancestors, grammar = words.ancestors[1:, chosen], words.tokens.grammar
     is_verb = words.has("pos", "VERB")[ancestors]
     nearest = ancestors[is_verb.argmax(axis=0), np.arange(len(chosen))]
     verb = np.where(is_verb.any(axis=0), nearest, -1)
@@ -130,7 +128,7 @@ def _related_words(words: Words, chosen: np.ndarray) -> dict[str, np.ndarray]:
         found[-1] = -1
         return found
 
-    modifier = dependent("compound", "amod", "nmod", "nummod")[chosen]
+    modifier = dependent(*grammar.MODIFIERS)[chosen]
     first = np.where((modifier < 0) | (modifier > chosen), chosen, modifier)
     opening, line = words.sentence_starts[chosen], words.line_starts[chosen]
     return {
@@ -139,8 +137,8 @@ def _related_words(words: Words, chosen: np.ndarray) -> dict[str, np.ndarray]:
         "head": ancestors[0],
         "above": ancestors[1],
         "verb": verb,
-        "subject": dependent("nsubj", "nsubjpass")[verb],
-        "object": dependent("dobj")[verb],
+        "subject": dependent(*grammar.SUBJECTS)[verb],
+        "object": dependent(*grammar.OBJECTS)[verb],
         "first": first,
         "before": words.inside(first - 1),
         "earlier": words.inside(first - 2),

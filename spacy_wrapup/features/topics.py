@@ -3,16 +3,18 @@
 import numpy as np
 from scipy.sparse import csr_matrix
 
-from spacy_wrapup.features.attributes import Templates, Words, to_features
+from spacy_wrapup.features.templates import template
+from spacy_wrapup.features.words import Combinations, Words, to_features
 from spacy_wrapup.learners.linear import HASH_BITS
 
-_TEMPLATES = Templates("lemma, parent, lemma dep lemma@head, lemma tag")
+_COMBINATIONS = Combinations("lemma, parent, lemma dep lemma@head, lemma tag")
 
 
+@template("topic.v1")
 def word_features(words: Words) -> np.ndarray:
     """A row of features for each word. The first is its lemma."""
     related = {"": words.ancestors[0, :-1], "head": words.ancestors[1, :-1]}
-    return to_features(_TEMPLATES.keys(words, related))
+    return to_features(_COMBINATIONS.keys(words, related))
 
 
 def bags(features: np.ndarray, bounds: list[int]) -> csr_matrix:

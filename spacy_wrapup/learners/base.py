@@ -5,15 +5,21 @@ from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
-# True marks a sparse feature, such as an extraction pattern, that is absent when false. A string is
-# a member of a closed class, an int a count or a distance, and a float a score.
-Features = dict[str, bool | str | int | float]
+from spacy_wrapup.model.decisions import Features
 
 
-class Instance(NamedTuple):
-    # Which of the stage's classifiers decides, such as "link lithography.equipment".
-    classifier: str
-    features: Features
+class Instance:
+    """One question's features. They come in parts, of which many instances may share one."""
+
+    __slots__ = ("classifier", "parts")
+
+    def __init__(self, classifier: str, *parts: Features) -> None:
+        # Which of the stage's classifiers decides, such as "link lithography.equipment".
+        self.classifier, self.parts = classifier, parts
+
+    @property
+    def features(self) -> Features:
+        return {name: value for part in self.parts for name, value in part.items()}
 
 
 class Reason(NamedTuple):

@@ -6,33 +6,47 @@ the common ones, so a classifier with few examples leans on the others.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
-from itertools import chain, repeat
+from functools import cached_property
+from itertools import chain
 from typing import Any
 
-import lightgbm
 import numpy as np
-from scipy.optimize import minimize
-from scipy.sparse import csr_matrix, hstack
+from scipy.sparse import csr_matrix, hstack, vstack
 from scipy.special import expit
 
+from spacy_wrapup.errors import WrapupError
 from spacy_wrapup.learners.base import Fitted, Instance, Reason
-from spacy_wrapup.learners.columns import Columns
-from spacy_wrapup.learners.folds import NO_FOLD, in_threads
+from spacy_wrapup.learners.columns import AT_ONCE, Columns, Item, Unpacked
+from spacy_wrapup.learners.folds import NO_FOLD, all_folds, leaving_out
 from spacy_wrapup.learners.linear import fit_logistic, sample_negatives
 
-Item = tuple[str, Any]
+try:
+    import lightgbm
+except OSError as error:
+    raise WrapupError(
+        f"LightGBM cannot load a library that it needs ({str(error).splitlines()[0]}). Install "
+        "OpenMP: `brew install libomp` on macOS, or `apt install libgomp1` on Debian."
+    ) from None
 
 _SHARED = ""
 _BIAS: Item = ("", True)
+# Tried in turn on held-out folds, until the loss rises.
 _STRENGTHS = (0.01, 0.04, 0.16, 0.64, 2.56)
 # Above this many instances, one fold is enough to choose the linear model's strength.
 _PLENTY = 5_000
+# With fewer examples of either class, trees only overfit.
 _FEWEST_FOR_TREES = 20
+# As many as a person will read.
 _MOST_REASONS = 8
+# How many examples it takes to draw the blend away from a plain average.
 _PULL = 10
+# More negatives cost time and teach no more.
 _NEGATIVES_PER_POSITIVE = 4
+# A classifier's own weight that is lighter than this only makes the saved model larger.
+_LEAST_WEIGHT = 0.002
+# Most features are scores that say much the same, so the trees are made as unlike as can be.
 _TREES = {
     "objective": "binary",
     "feature_fraction": 0.5,
@@ -59,7 +73,11 @@ class BoostedModel:
     sets_thresholds = False
 
     def predict(self, instances: Sequence[Instance]) -> np.ndarray:
-        table, items = self.columns.table(instances), self._item_sums(instances)
+        return np.concatenate([self._predict(features) for features in _unpacked(instances)])
+
+    def _predict(self, features: Unpacked) -> np.ndarray:
+        table = self.columns.table(features)
+        items = self._item_sums(features, table)
         log_odds = self.blend[0] * (items + self._score_terms(table).sum(axis=1)) + self.blend[2]
         if self.trees is not None:
             grown = self.trees.predict(_tree_inputs(table, items), raw_score=True, num_threads=1)
@@ -67,24 +85,23 @@ class BoostedModel:
         return expit(log_odds)
 
     def explain(self, instance: Instance) -> list[Reason]:
-        table = self.columns.table([instance])
+        unpacked, features = Unpacked([instance]), instance.features
+        table = self.columns.table(unpacked)
         parts: dict[str, float] = defaultdict(float)
         for owner in (_SHARED, instance.classifier):
             weights = self.item_weights.get(owner, {})
-            for item in instance.features.items():
+            for item in features.items():
                 parts[item[0]] += self.blend[0] * weights.get(item, 0.0)
         for name, term in zip(self.columns.scores, self._score_terms(table)[0], strict=True):
             parts[name] += self.blend[0] * term
         if self.trees is not None:
-            inputs = _tree_inputs(table, self._item_sums([instance]))
+            inputs = _tree_inputs(table, self._item_sums(unpacked, table))
             terms = np.ravel(self.trees.predict(inputs, pred_contrib=True, num_threads=1))
             for name, term in zip(self.columns.names[:-1], terms, strict=False):
                 parts[name] += self.blend[1] * term
         largest = sorted(parts.items(), key=lambda part: -abs(part[1]))[:_MOST_REASONS]
         return [
-            Reason(name, instance.features.get(name), float(weight))
-            for name, weight in largest
-            if weight
+            Reason(name, features.get(name), float(weight)) for name, weight in largest if weight
         ]
 
     def to_dict(self) -> dict[str, Any]:
@@ -100,17 +117,39 @@ class BoostedModel:
             "blend": self.blend,
         }
 
-    def _item_sums(self, instances: Sequence[Instance]) -> np.ndarray:
-        shared, absent = self.item_weights[_SHARED], repeat(0.0)
-        sums = []
-        for classifier, features in instances:
-            own, items = self.item_weights.get(classifier, {}), [_BIAS, *features.items()]
-            sums.append(sum(map(shared.get, items, absent)) + sum(map(own.get, items, absent)))
-        return np.array(sums, dtype=float)
+    @cached_property
+    def _lookup(self) -> tuple[dict[Item, int], np.ndarray, np.ndarray, np.ndarray]:
+        """Each item's number and shared weight; then the classifiers' own, by a sorted code."""
+        shared, owners = self.item_weights[_SHARED], self.columns.classifiers
+        items = dict.fromkeys(chain([_BIAS], *self.item_weights.values()))
+        numbers = {item: number for number, item in enumerate(items)}
+        own = {
+            owner * len(numbers) + numbers[item]: weight
+            for name, owner in owners.items()
+            for item, weight in self.item_weights.get(name, {}).items()
+        }
+        codes = sorted(own)
+        weights = np.array([shared.get(item, 0.0) for item in items])
+        return numbers, weights, np.array([*codes, 1 << 62]), np.array([*map(own.get, codes), 0])
+
+    def _item_sums(self, features: Unpacked, table: np.ndarray) -> np.ndarray:
+        numbers, shared, codes, own = self._lookup
+        rows, items = _with_bias(*features.items(numbers), len(table))
+        wanted = self.columns.owners(table)[rows] * len(numbers) + items
+        places = codes.searchsorted(wanted)
+        return np.bincount(rows, shared[items] + own[places] * (codes[places] == wanted))
 
     def _score_terms(self, table: np.ndarray) -> np.ndarray:
-        owners = np.where(np.isnan(table[:, -1]), -1, table[:, -1]).astype(int)
-        return self.columns.standard_scores(table) * self.score_weights[owners]
+        return self.columns.standard_scores(table) * self.score_weights[self.columns.owners(table)]
+
+
+def _with_bias(rows: np.ndarray, items: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
+    """Every instance has item 0."""
+    return np.append(rows, np.arange(count)), np.append(items, np.zeros(count, items.dtype))
+
+
+def _unpacked(instances: Sequence[Instance]) -> Iterator[Unpacked]:
+    return (Unpacked(instances[n : n + AT_ONCE]) for n in range(0, len(instances), AT_ONCE))
 
 
 def from_dict(data: dict[str, Any]) -> BoostedModel:
@@ -141,8 +180,7 @@ class BoostedLearner:
         sampled = np.full_like(labels, -1)
         sampled[chosen] = labels[chosen]
         columns = Columns.choose(taught)
-        table = columns.table(instances)
-        design = _Design(instances, taught, columns, table)
+        design = _Design(instances, taught, columns)
         fits = _cross_fit_linear(design.rows, sampled, folds)
         linear, items = np.zeros((2, len(labels)))
         for fold in np.unique(folds):
@@ -152,7 +190,7 @@ class BoostedLearner:
 
         trees, grown, blend = None, np.zeros(len(labels)), [1.0, 0.0, 0.0]
         if min((labels == 0).sum(), (labels == 1).sum()) >= _FEWEST_FOR_TREES:
-            inputs = _tree_inputs(table, items)
+            inputs = _tree_inputs(design.table, items)
             trees, grown = self._cross_fit_trees(inputs, sampled, folds, columns)
             blend = _blend(np.column_stack([linear, grown])[chosen], labels[chosen])
         blend[2] += float(np.log(share))
@@ -170,22 +208,26 @@ class BoostedLearner:
             "min_data_in_leaf": int(np.clip(count / 100, 8, 40)),
         }
         classes = list(range(len(columns.scores) + len(columns.others), len(columns.names)))
-        log_odds = np.zeros(len(labels))
 
-        def grow(left_out: int) -> lightgbm.Booster:
+        def grow(left_out: int) -> tuple[lightgbm.Booster, Any]:
             held_out = folds == left_out
             use = (labels >= 0) & ~held_out
             data = lightgbm.Dataset(inputs[use], labels[use], categorical_feature=classes)
             trees = lightgbm.train(settings, data, self.trees)
-            if held_out.any():
-                log_odds[held_out] = trees.predict(inputs[held_out], raw_score=True, num_threads=1)
-            return trees
+            if left_out == NO_FOLD:
+                return trees, []
+            return trees, trees.predict(inputs[held_out], raw_score=True, num_threads=1)
 
-        return in_threads(grow, [NO_FOLD, *np.unique(folds).tolist()])[0], log_odds
+        grown, log_odds = leaving_out(all_folds(folds), grow), np.zeros(len(labels))
+        for fold, (_, scores) in grown.items():
+            log_odds[folds == fold] = scores
+        return grown[NO_FOLD][0], log_odds
 
 
 def _blend(log_odds: np.ndarray, labels: np.ndarray) -> list[float]:
     """Two weights and a bias for the least log loss, drawn a little towards a plain average."""
+    from scipy.optimize import minimize
+
     inputs = np.column_stack([log_odds, np.ones(len(labels))])
     average = np.array([0.5, 0.5, 0.0])
 
@@ -201,34 +243,24 @@ class _Design:
     """The linear model's matrix: items and scores, once for all and once for each classifier."""
 
     def __init__(
-        self,
-        instances: Sequence[Instance],
-        taught: Sequence[Instance],
-        columns: Columns,
-        table: np.ndarray,
+        self, instances: Sequence[Instance], taught: Sequence[Instance], columns: Columns
     ) -> None:
         self.columns = columns
+        parts = (part for instance in taught for part in instance.parts)
         counts = Counter(
-            item
-            for _, features in taught
-            for item in features.items()
-            if type(item[1]) is not float
+            item for part in parts for item in part.items() if type(item[1]) is not float
         )
         self.items = [_BIAS, *(item for item, count in counts.items() if count > 1)]
-        number, absent = {item: n for n, item in enumerate(self.items)}, repeat(-1)
-        found = np.fromiter(
-            chain.from_iterable(
-                map(number.get, (_BIAS, *features.items()), absent) for _, features in instances
-            ),
-            dtype=np.int32,
-        )
-        ends = np.cumsum([0, *(len(features) + 1 for _, features in instances)])
-        shape = len(instances), len(self.items)
-        items = csr_matrix(((found >= 0).astype(np.float32), found.clip(0), ends), shape=shape)
-        shared = hstack([items, csr_matrix(columns.standard_scores(table))], "csr", np.float32)
-        shared.eliminate_zeros()
+        numbers, tables, blocks = {item: n for n, item in enumerate(self.items)}, [], []
+        for features in _unpacked(instances):
+            tables.append(table := columns.table(features))
+            cells = _with_bias(*features.items(numbers), len(table))
+            items = csr_matrix((np.ones(len(cells[0])), cells), (len(table), len(numbers)))
+            scores = csr_matrix(columns.standard_scores(table))
+            blocks.append(hstack([items, scores], "csr", np.float32))
+        self.table, shared = np.vstack(tables), vstack(blocks, "csr")
 
-        owners = np.nan_to_num(table[:, -1], nan=len(columns.classifiers)).astype(np.int64)
+        owners = columns.owners(self.table)
         self.width = shared.shape[1]
         self.own, places = np.unique(
             np.repeat(owners, np.diff(shared.indptr)) * self.width + shared.indices,
@@ -249,7 +281,7 @@ class _Design:
             owner, column = divmod(key, self.width)
             if column >= first_score:
                 scores[owner, column - first_score] += weight
-            elif abs(weight) > 0.002:
+            elif abs(weight) > _LEAST_WEIGHT:
                 items.setdefault(owners[owner], {})[self.items[column]] = round(weight, 4)
         return items, scores
 
@@ -261,9 +293,11 @@ def _cross_fit_linear(
     known = labels >= 0
 
     def fit(left_out: list[int], strength: float) -> dict[int, tuple[np.ndarray, float]]:
-        uses = [known & (folds != fold) for fold in left_out]
-        fits = in_threads(lambda use: fit_logistic(rows[use], labels[use], strength), uses)
-        return dict(zip(left_out, fits, strict=True))
+        def without(fold: int) -> tuple[np.ndarray, float]:
+            use = known & (folds != fold)
+            return fit_logistic(rows[use], labels[use], strength)
+
+        return leaving_out(left_out, without)
 
     trial = np.unique(folds[known]).tolist()[: 1 if known.sum() > _PLENTY else None]
     best, least, best_fits = _STRENGTHS[0], np.inf, {}
@@ -275,5 +309,5 @@ def _cross_fit_linear(
         if loss > least:
             break
         best, least, best_fits = strength, loss, fits
-    others = [fold for fold in [*np.unique(folds).tolist(), NO_FOLD] if fold not in trial]
+    others = [fold for fold in all_folds(folds) if fold not in trial]
     return best_fits | fit(others, best)

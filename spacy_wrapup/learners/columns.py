@@ -1,20 +1,63 @@
-"""The dense view of instances: scores, counts, common flags and small closed classes."""
+"""Instances as arrays: their items, and a table of scores, counts, flags and small classes."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import chain
+from functools import cached_property
+from itertools import chain, compress, repeat
+from typing import Any
 
 import numpy as np
 from scipy.special import logit
 
 from spacy_wrapup.learners.base import Instance
 
+# A feature with its value.
+Item = tuple[str, Any]
+
+# Trees learn little from rarer flags or wider classes, which the linear model weighs for them.
 _MOST_FLAGS = 24
 _MOST_CLASS_MEMBERS = 40
-_SAMPLE = 20_000
+# Instances that are enough to choose columns by, and few enough to unpack at once.
+AT_ONCE = 20_000
 # Scores are few and strong, so the linear model should shrink them less than it does flags.
 _SCORE_SCALE = 2.0
+# These keep one extreme score from deciding alone.
+_SUREST, _MOST_SPREADS, _LEAST_SPREAD = 0.995, 4, 0.1
+
+
+class Unpacked:
+    """The features of some instances in flat arrays. A part that they share is read only once."""
+
+    def __init__(self, instances: Sequence[Instance]) -> None:
+        self.classifiers = [instance.classifier for instance in instances]
+        parts = [part for instance in instances for part in instance.parts]
+        ids = np.fromiter(map(id, parts), np.int64, len(parts))
+        _, firsts, self._uses = np.unique(ids, return_index=True, return_inverse=True)
+        self.parts = [parts[first] for first in firsts.tolist()]
+        self._users = np.repeat(np.arange(len(instances)), [len(i.parts) for i in instances])
+        self._ends = np.cumsum([0, *map(len, self.parts)])
+
+    def looked_up(self, numbers: Mapping[Any, int], by_item: bool) -> np.ndarray:
+        """The number of each feature's name or item, or -1."""
+        keys: Any = chain.from_iterable(map(dict.items, self.parts) if by_item else self.parts)
+        return np.fromiter(map(numbers.get, keys, repeat(-1)), np.int32, self._ends[-1])
+
+    def values(self, chosen: np.ndarray) -> list[Any]:
+        return list(compress(chain.from_iterable(map(dict.values, self.parts)), chosen.tobytes()))
+
+    def spread(self, chosen: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """For each use of a chosen feature: its instance, and its place among those chosen."""
+        bounds = np.append(0, chosen.cumsum())[self._ends]
+        starts, counts = bounds[self._uses], np.diff(bounds)[self._uses]
+        places = np.repeat(starts - counts.cumsum() + counts, counts) + np.arange(counts.sum())
+        return np.repeat(self._users, counts), places
+
+    def items(self, numbers: Mapping[Item, int]) -> tuple[np.ndarray, np.ndarray]:
+        """For each use of a numbered item: its instance, and its number."""
+        found = self.looked_up(numbers, by_item=True)
+        rows, places = self.spread(found >= 0)
+        return rows, found[found >= 0][places]
 
 
 @dataclass
@@ -32,8 +75,8 @@ class Columns:
 
     @classmethod
     def choose(cls, instances: Sequence[Instance]) -> "Columns":
-        sample = instances[:: len(instances) // _SAMPLE + 1]
-        items = Counter(chain.from_iterable(instance.features.items() for instance in sample))
+        sample = instances[:: len(instances) // AT_ONCE + 1]
+        items = Counter(chain.from_iterable(p.items() for i in sample for p in i.parts))
         names: dict[type, Counter[str]] = {kind: Counter() for kind in (float, int, bool, str)}
         members: dict[str, list[str]] = {}
         for (name, value), count in items.items():
@@ -54,40 +97,60 @@ class Columns:
             means=[],
             spreads=[],
         )
-        scores = columns.table(sample)[:, : len(columns.scores)]
+        scores = columns.table(Unpacked(sample))[:, : len(columns.scores)]
         columns.is_probability = [not ((own < 0) | (own > 1)).any() for own in scores.T]
         scores = columns._in_log_odds(scores)
         columns.means = np.nanmean(scores, axis=0).tolist()
-        columns.spreads = np.maximum(np.nanstd(scores, axis=0), 0.1).tolist()
+        columns.spreads = np.maximum(np.nanstd(scores, axis=0), _LEAST_SPREAD).tolist()
         return columns
 
     @property
     def names(self) -> list[str]:
         return [*self.scores, *self.others, *self.classes, "classifier"]
 
-    def table(self, instances: Sequence[Instance]) -> np.ndarray:
+    @cached_property
+    def _numbers(self) -> dict[str, int]:
+        return _numbered(self.scores + self.others)
+
+    @cached_property
+    def members(self) -> dict[Item, tuple[int, int]]:
+        """The column and the code of each member of a class."""
+        classes = enumerate(self.classes.items(), len(self.scores) + len(self.others))
+        return {
+            (name, m): (column, code) for column, (name, own) in classes for m, code in own.items()
+        }
+
+    @cached_property
+    def _members(self) -> tuple[dict[Item, int], np.ndarray]:
+        cells = np.array(list(self.members.values()), dtype=int).reshape(-1, 2)
+        return _numbered(list(self.members)), cells
+
+    def table(self, features: Unpacked) -> np.ndarray:
         """A row an instance, with NaN for what it lacks."""
-        numbers, classes = self.scores + self.others, self.classes.items()
-        table = np.empty((len(instances), len(self.names)), dtype=np.float32)
-        for start in range(0, len(instances), _SAMPLE):
-            table[start : start + _SAMPLE] = [
-                [
-                    *map(features.get, numbers),
-                    *[members.get(features.get(name)) for name, members in classes],  # type: ignore[arg-type]
-                    self.classifiers.get(classifier),
-                ]
-                for classifier, features in instances[start : start + _SAMPLE]
-            ]
+        table = np.full((len(features.classifiers), len(self.names)), np.nan, dtype=np.float32)
+        columns = features.looked_up(self._numbers, by_item=False)
+        chosen = columns >= 0
+        numbers = [np.nan if type(value) is str else value for value in features.values(chosen)]
+        rows, places = features.spread(chosen)
+        table[rows, columns[chosen][places]] = np.array(numbers, dtype=np.float32)[places]
+        numbered, cells = self._members
+        rows, members = features.items(numbered)
+        table[rows, cells[members, 0]] = cells[members, 1]
+        table[:, -1] = list(map(self.classifiers.get, features.classifiers, repeat(np.nan)))
         return table
 
     def standard_scores(self, table: np.ndarray) -> np.ndarray:
         """The table's scores, centred and scaled for a linear model."""
         scores = (self._in_log_odds(table[:, : len(self.scores)]) - self.means) / self.spreads
-        return _SCORE_SCALE * np.where(np.isnan(scores), 0, scores.clip(-4, 4))
+        return _SCORE_SCALE * np.nan_to_num(scores.clip(-_MOST_SPREADS, _MOST_SPREADS))
+
+    def owners(self, table: np.ndarray) -> np.ndarray:
+        """Each row's classifier. Those that training never met share the last number."""
+        return np.fmin(table[:, -1], len(self.classifiers)).astype(np.int64)
 
     def _in_log_odds(self, scores: np.ndarray) -> np.ndarray:
-        return np.where(self.is_probability, logit(scores.clip(0.005, 0.995)), scores)
+        return np.where(self.is_probability, logit(scores.clip(1 - _SUREST, _SUREST)), scores)
 
 
-def _numbered(names: list[str]) -> dict[str, int]:
+def _numbered(names: list[Any]) -> dict[Any, int]:
     return {name: number for number, name in enumerate(names)}

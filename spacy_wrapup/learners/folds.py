@@ -2,14 +2,13 @@
 
 import zlib
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
 import numpy as np
-from joblib import Parallel, cpu_count, delayed
 
 from spacy_wrapup.progress import track
 
-Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 FOLDS = 5
@@ -24,10 +23,20 @@ def assign_folds(texts: Sequence[str], seed: int) -> np.ndarray:
     return np.array([fold_of[text] for text in texts], dtype=int)
 
 
-def in_threads(
-    work: Callable[[Item], Result], items: Sequence[Item], description: str | None = None
-) -> list[Result]:
-    """Each fit uses one thread, so that results do not depend on the number of cores."""
-    pool = Parallel(min(cpu_count(), FOLDS + 1), prefer="threads", return_as="generator")
-    results = pool(delayed(work)(item) for item in items)
-    return list(track(results, description, len(items)) if description else results)
+def all_folds(folds: np.ndarray) -> list[int]:
+    return [NO_FOLD, *np.unique(folds).tolist()]
+
+
+def leaving_out(
+    folds: Sequence[int], fit: Callable[[int], Result], description: str | None = None
+) -> dict[int, Result]:
+    """What `fit` gives without each fold. Each uses one thread, so cores do not change results."""
+    from joblib import cpu_count
+
+    pool = ThreadPoolExecutor(min(cpu_count(), FOLDS + 1))
+    try:
+        results = pool.map(fit, folds)
+        shown = track(results, description, len(folds)) if description else results
+        return dict(zip(folds, shown, strict=True))
+    finally:
+        pool.shutdown(cancel_futures=True)

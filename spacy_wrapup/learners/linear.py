@@ -7,9 +7,11 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csr_matrix
 
+# Part of every saved model.
 HASH_BITS = 21
-_FEWEST_NEGATIVES_KEPT = 20_000
-_NEGATIVES_PER_POSITIVE = 15
+# Beyond both of these, more negatives cost time and teach no more.
+_FEWEST_NEGATIVES_KEPT, _NEGATIVES_PER_POSITIVE = 20_000, 15
+# A feature needs about this many examples before its ratio of counts is believed.
 _PRIOR_COUNT = 10
 
 

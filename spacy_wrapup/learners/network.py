@@ -8,13 +8,12 @@ from scipy.special import expit
 
 from spacy_wrapup.learners.linear import base_log_odds
 
-_WIDTH = 160
-_BATCH = 256
-_EPOCHS = 6
+# Small and heavily regularised, as it often has only some hundreds of positives.
+_WIDTH, _DROPOUT = 160, 0.3
+# A short schedule for Adam, which a tiny corpus repeats until it has made enough steps.
+_BATCH, _EPOCHS, _FEWEST_STEPS, _LEARN_RATE = 256, 6, 200, 0.003
+# More rows with no label cost time and teach no more.
 _OTHERS_PER_POSITIVE = 15
-_FEWEST_STEPS = 200
-_LEARN_RATE = 0.003
-_DROPOUT = 0.3
 
 
 @dataclass

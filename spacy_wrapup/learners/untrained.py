@@ -6,16 +6,14 @@ from typing import Any
 import numpy as np
 
 from spacy_wrapup.learners.base import Instance, Reason
-
-# Every instance has this feature.
-GUESS = "rule of thumb"
+from spacy_wrapup.model.decisions import GUESS
 
 
 class Untrained:
     sets_thresholds = False
 
     def predict(self, instances: Sequence[Instance]) -> np.ndarray:
-        return np.array([features[GUESS] for _, features in instances], dtype=float)
+        return np.array([instance.features[GUESS] for instance in instances], dtype=float)
 
     def explain(self, instance: Instance) -> list[Reason]:
         return [Reason(GUESS, instance.features[GUESS])]

@@ -10,22 +10,20 @@ import numpy as np
 
 from spacy_wrapup.errors import WrapupError
 from spacy_wrapup.formats.documents.jsonl import parse_line
-from spacy_wrapup.lang.en.phrases import phrase
 from spacy_wrapup.mentions.labels import Labels, head_of
 from spacy_wrapup.mentions.reading import Reading
 from spacy_wrapup.model import stored
 from spacy_wrapup.model.locating import Locator
 from spacy_wrapup.model.names import choices
-from spacy_wrapup.model.nodes import ConceptNode
+from spacy_wrapup.model.nodes import WRITTEN, ConceptNode
+from spacy_wrapup.model.records import Place
 from spacy_wrapup.model.schema import Schema
 from spacy_wrapup.model.slots import Slot
 
 Entry = dict[str, Any]
 # A place in characters, and its head word.
-Found = tuple[tuple[int, int], int]
+Found = tuple[Place, int]
 
-# A node's `scores` have this where a written entry or a keyword found it.
-WRITTEN = "written"
 _SOURCES = ("pattern", "keyword", "svo", "spans", "entity")
 _FIELDS: dict[str, type | tuple[type, ...]] = {
     **dict.fromkeys(("slot", *_SOURCES, "label", "role", "value"), str),
@@ -33,6 +31,7 @@ _FIELDS: dict[str, type | tuple[type, ...]] = {
     "weight": (int, float),
     "never": bool,
 }
+# What a person writes down is usually right, but a pattern also fits what they did not mean.
 _DEFAULT_CONFIDENCE = 0.9
 
 
@@ -118,7 +117,7 @@ class Dictionary:
                     scores={**known.scores, WRITTEN: max(confidence, known.scores.get(WRITTEN, 0))},
                 )
         kept = [node for node in nodes.values() if (node.label, node.head) not in forbidden]
-        kept.sort(key=lambda node: (node.start, -node.end, node.label, node.value))
+        kept.sort(key=lambda node: (node.place[0], -node.place[1], node.label, node.value))
         return list(_without_inner_keywords(kept, self._slots))
 
 
@@ -138,17 +137,19 @@ class _Finder:
                 if entry.get("entity", tokens.ent_types[head]) == tokens.ent_types[head]:
                     yield span, head
 
-    def _spans(self, entry: Entry) -> list[tuple[int, int]]:
+    def _spans(self, entry: Entry) -> list[Place]:
         doc, tokens = self.reading.doc, self.reading.tokens
         if "keyword" in entry:
-            self._locator = self._locator or Locator(tokens.text)
+            self._locator = self._locator or Locator(tokens.readable)
             return self._locator.keyword(entry["keyword"])
         if "pattern" in entry:
             if not self._words_of:
                 for word, names in enumerate(self.reading.patterns):
                     for name in names if tokens.pos[word] != "PRON" else ():
                         self._words_of[name].append(word)
-            phrases = (phrase(tokens, word) for word in self._words_of[entry["pattern"]])
+            phrases = (
+                tokens.grammar.phrase(tokens, word) for word in self._words_of[entry["pattern"]]
+            )
             return [(tokens.starts[words[0]], tokens.ends[words[-1]]) for words in phrases]
         if "svo" in entry:
             matches = doc.user_data.get(stored.MATCHES, ())
@@ -163,8 +164,8 @@ def _name(entry: Entry) -> str:
     return entry[source] if source == "pattern" else f"{source}-{entry[source]}"
 
 
-def _identity(node: ConceptNode) -> tuple[str, int, int, str]:
-    return node.label, node.start, node.end, node.value
+def _identity(node: ConceptNode) -> tuple[str, Place, str]:
+    return node.label, node.place, node.value
 
 
 def _without_inner_keywords(
@@ -175,7 +176,7 @@ def _without_inner_keywords(
     for node in nodes:
         if slots[node.label].kind == "closed" and WRITTEN in node.scores:
             last = outer.get(node.label)
-            if last and node.end <= last.end and (node.start, node.end) != (last.start, last.end):
+            if last and node.place[1] <= last.place[1] and node.place != last.place:
                 continue
             outer[node.label] = node
         yield node

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+from spacy_wrapup.features.scene import cue_name
 from spacy_wrapup.model.schema import Schema
 from spacy_wrapup.model.slots import Slot
 from spacy_wrapup.text.tokens import Tokens
@@ -32,10 +33,6 @@ class Labels:
     @cached_property
     def names(self) -> list[str]:
         return [s.label for s in self.slots] + [cue_name(s, value) for s, value in self.cues]
-
-
-def cue_name(slot: Slot, value: str) -> str:
-    return f"{slot.label}={value}"
 
 
 def head_of(tokens: Tokens, words: range) -> int:

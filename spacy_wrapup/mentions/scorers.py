@@ -1,5 +1,6 @@
 """The learned part of sentence analysis: which words head values, and where the values end."""
 
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from typing import Any, NamedTuple
 
@@ -7,26 +8,54 @@ import numpy as np
 import srsly
 from scipy.special import expit
 
-from spacy_wrapup.features import edges, topics
-from spacy_wrapup.features.heads import Projection
-from spacy_wrapup.learners.linear import HashedLinear
+from spacy_wrapup.features.edges import LEFT, RIGHT
+from spacy_wrapup.features.heads import Heads, Projection
+from spacy_wrapup.features.templates import TEMPLATES, known_templates
+from spacy_wrapup.features.topics import bags
+from spacy_wrapup.features.words import hashed, sentence_place
+from spacy_wrapup.learners.linear import HASH_BITS, HashedLinear
 from spacy_wrapup.learners.network import Network
+from spacy_wrapup.mentions.cuts import Cuts, value_place
 from spacy_wrapup.mentions.dictionary import Dictionary
 from spacy_wrapup.mentions.labels import Labels
 from spacy_wrapup.mentions.reading import Reading
 from spacy_wrapup.model.folding import fold
 from spacy_wrapup.model.nodes import ConceptNode
 
+# What pipelines of format 1, which name no templates, were trained on. This never changes.
+FIRST_TEMPLATES = {
+    "words": "head.v1",
+    "network": "meaning.v1",
+    "edge": "edge.v1",
+    "topic": "topic.v1",
+}
 _LINEAR_PARTS = ("words", "left", "right", "sentence", "document")
-_WEAKEST_FIRST_CUE = 0.04
-_WEAKEST_FURTHER_CUE = 0.25
+# Each cue gets one node if it has any chance, and more only where it is likely.
+_WEAKEST_FIRST_CUE, _WEAKEST_FURTHER_CUE = 0.04, 0.25
 # Edges are chosen for this many heads at a time, which bounds memory in long documents.
 _HEADS_AT_ONCE = 512
+
+
+class Description(NamedTuple):
+    """What the scorers see of one document."""
+
+    reading: Reading
+    heads: Heads
+    head_features: np.ndarray
+    # A row for every word.
+    topic_features: np.ndarray
+
+    @classmethod
+    def of(cls, reading: Reading, tags: Sequence[str], templates: dict[str, str]) -> "Description":
+        heads = Heads(reading.words, tags, reading.patterns)
+        features = TEMPLATES[templates["words"]](heads)
+        return cls(reading, heads, features, TEMPLATES[templates["topic"]](reading.words))
 
 
 class Chances(NamedTuple):
     """Probabilities, with a column a label."""
 
+    seen: Description
     # A row for each word that can head a value: from each scorer, and from all together.
     by_scorer: dict[str, np.ndarray]
     heads: np.ndarray
@@ -34,8 +63,15 @@ class Chances(NamedTuple):
     document: np.ndarray
 
 
-@dataclass
+def value_hash(words: str) -> str:
+    """Too short to give the value away."""
+    return f"{hashed(words) % (1 << HASH_BITS):x}"
+
+
+@dataclass(frozen=True)
 class Scorers:
+    templates: dict[str, str]
+    # The parts of speech that can head a value.
     head_tags: list[str]
     projection: Projection
     words: HashedLinear
@@ -43,62 +79,69 @@ class Scorers:
     left: HashedLinear
     right: HashedLinear
     # How many edges are weighed on the left and on the right.
-    reach: list[int]
+    widths: list[int]
+    cuts: Cuts
     sentence: HashedLinear
     document: HashedLinear
     # For each open slot: the log odds of a word with no pattern, the score below which a word
-    # gets no node, and in how many training keys each value stands.
+    # gets no node, and in how many training documents each value stands, by its hash.
     pattern_bias: np.ndarray
     floors: np.ndarray
     known: list[dict[str, int]]
 
+    def describe(self, reading: Reading) -> Description:
+        return Description.of(reading, self.head_tags, self.templates)
+
     def score(
-        self, reading: Reading, dictionary: Dictionary, encoded: np.ndarray | None = None
+        self, seen: Description, dictionary: Dictionary, encoded: np.ndarray | None = None
     ) -> Chances:
         """`encoded` is an encoder's log odds for every word, where there is one."""
-        heads, features = reading.heads, reading.topic_features
+        reading, heads, features, topics = seen
         vectors = self.projection(reading.words, reading.doc.vocab.vectors)
         log_odds = {
-            "words": self.words.weights_of(heads.features).sum(axis=1) + self.words.bias,
-            "network": self.network.log_odds(heads.network_inputs(vectors)),
+            "words": self.words.weights_of(features).sum(axis=1) + self.words.bias,
+            "network": self.network.log_odds(TEMPLATES[self.templates["network"]](heads, vectors)),
         }
+        # The linear scorer is the better of the two, and an encoder as good as both.
         together = (2 * log_odds["words"] + log_odds["network"]) / 3
         if encoded is not None:
             log_odds["encoder"] = encoded[heads.chosen]
             together = (together + log_odds["encoder"]) / 2
         log_odds["patterns"] = dictionary.weigh(heads.patterns) + self.pattern_bias
         return Chances(
+            seen,
             {name: expit(values) for name, values in log_odds.items()},
             expit(together),
-            expit(self.sentence.log_odds(topics.bags(features, reading.tokens.sentence_bounds))),
-            expit(self.document.log_odds(topics.bags(features, [0, len(features)])))[0],
+            expit(self.sentence.log_odds(bags(topics, reading.tokens.sentence_bounds))),
+            expit(self.document.log_odds(bags(topics, [0, len(topics)])))[0],
         )
 
-    def nodes(self, reading: Reading, scores: Chances, labels: Labels) -> list[ConceptNode]:
+    def nodes(self, scores: Chances, labels: Labels) -> list[ConceptNode]:
         found = np.argwhere(scores.heads[:, : len(labels.slots)] >= self.floors)
-        nodes = self._cue_nodes(reading, scores, labels)
-        return nodes + self._value_nodes(reading, scores, labels, found) if len(found) else nodes
+        nodes = self._cue_nodes(scores, labels)
+        return nodes + self._value_nodes(scores, labels, found) if len(found) else nodes
 
     def _edges(self, reading: Reading, heads: np.ndarray, columns: np.ndarray) -> list[np.ndarray]:
         """Each head's first word and its chance, then its last word and its chance."""
-        cuts = range(_HEADS_AT_ONCE, len(heads), _HEADS_AT_ONCE)
-        found: list[np.ndarray] = []
+        found, choices = list[np.ndarray](), TEMPLATES[self.templates["edge"]]
         for model, side, width in zip(
-            (self.left, self.right), (edges.LEFT, edges.RIGHT), self.reach, strict=True
+            (self.left, self.right), (LEFT, RIGHT), self.widths, strict=True
         ):
-            chosen = [
-                edges.choose(model, edges.choices(reading.words, *some, side, width))
-                for some in zip(np.split(heads, cuts), np.split(columns, cuts), strict=True)
-            ]
-            found += map(np.concatenate, zip(*chosen, strict=True))
+            edges, chances = np.empty(len(heads), int), np.empty(len(heads))
+            for start in range(0, len(heads), _HEADS_AT_ONCE):
+                some = slice(start, start + _HEADS_AT_ONCE)
+                words, features = choices(reading.words, heads[some], columns[some], side, width)
+                log_odds = model.weights_of(features).sum(axis=(2, 3)) + model.bias
+                best = np.arange(len(words)), np.where(words >= 0, log_odds, -np.inf).argmax(axis=1)
+                edges[some], chances[some] = words[best], expit(log_odds[best])
+            found += edges, chances
         return found
 
-    def _value_nodes(
-        self, reading: Reading, scores: Chances, labels: Labels, found: np.ndarray
-    ) -> list[ConceptNode]:
+    def _value_nodes(self, scores: Chances, labels: Labels, found: np.ndarray) -> list[ConceptNode]:
+        reading, chosen = scores.seen.reading, scores.seen.heads.chosen
         tokens, first_cue = reading.tokens, len(labels.slots)
         rows, columns = found.T
-        firsts, left, lasts, right = self._edges(reading, reading.heads.chosen[rows], columns)
+        firsts, left, lasts, right = self._edges(reading, chosen[rows], columns)
         chances = scores.heads[rows, columns] * left * right
         # Where the parse is unsure, several heads reach one span. The likeliest speaks for all.
         order = np.argsort(-chances, kind="stable")
@@ -108,7 +151,7 @@ class Scorers:
         rows, columns, firsts, left, lasts, right = (
             part[order[likeliest]] for part in (rows, columns, firsts, left, lasts, right)
         )
-        heads = reading.heads.chosen[rows]
+        heads = chosen[rows]
         sentences = reading.words.sentences[heads]
         rivals = scores.heads[rows, :first_cue] * (np.arange(first_cue) != columns[:, None])
         named = {
@@ -132,49 +175,56 @@ class Scorers:
         for (column, head, first, last), row, confidence in zip(
             places, table, confidences, strict=True
         ):
-            start, end = tokens.starts[first], tokens.ends[last]
+            slot = labels.slots[column]
+            start, end = value_place(tokens, slot.label, first, last, self.cuts)
             own = dict(zip(named, row, strict=True))
-            own["known"] = float(self.known[column].get(fold(tokens.text[start:end]), 0))
-            nodes.append(
-                reading.node(labels.slots[column], (start, end), head, confidence, scores=own)
+            own["known"] = float(
+                self.known[column].get(value_hash(fold(tokens.text[start:end])), 0)
             )
+            nodes.append(reading.node(slot, (start, end), head, confidence, scores=own))
         return nodes
 
-    def _cue_nodes(self, reading: Reading, scores: Chances, labels: Labels) -> list[ConceptNode]:
-        """For closed values with no keywords: the most telling word of each likely sentence."""
-        tokens, nodes = reading.tokens, []
-        for column, (slot, value) in enumerate(labels.cues, len(labels.slots)):
+    def _cue_nodes(self, scores: Chances, labels: Labels) -> list[ConceptNode]:
+        """Closed values with no keywords are concluded from whole sentences."""
+        reading, nodes = scores.seen.reading, []
+        tokens = reading.tokens
+        for column, (slot, member) in enumerate(labels.cues, len(labels.slots)):
             chances, overall = scores.sentences[:, column], scores.document[column]
             chosen = chances >= _WEAKEST_FURTHER_CUE
             chosen[chances.argmax()] = max(chances.max(), overall) >= _WEAKEST_FIRST_CUE
             for sentence in np.flatnonzero(chosen).tolist():
                 first, end = tokens.sentence_bounds[sentence : sentence + 2]
-                features = reading.topic_features[first:end]
+                features = scores.seen.topic_features[first:end]
                 weights = sum(
                     model.weights_of(features)[:, [0, -1], column].sum(axis=1)
                     for model in (self.sentence, self.document)
                 )
                 cue = first + int(np.argmax(weights))
                 own = _rounded(np.array([chances[sentence], overall, scores.document[-1]]))
-                nodes.append(
-                    reading.node(
-                        slot,
-                        (tokens.starts[cue], tokens.ends[cue]),
-                        cue,
-                        round((own[0] + own[1]) / 2, 4),
-                        value=value,
-                        found_by=(f"cue-{tokens.lemmas[cue]}",),
-                        scores=dict(zip(("sentence", "document", "relevance"), own, strict=True)),
-                    )
+                node = reading.node(
+                    slot,
+                    (tokens.starts[cue], tokens.ends[cue]),
+                    cue,
+                    round((own[0] + own[1]) / 2, 4),
+                    value=member,
+                    found_by=(f"cue-{tokens.lemmas[cue]}",),
+                    scores=dict(zip(("sentence", "document", "relevance"), own, strict=True)),
                 )
+                evidence = (sentence_place(tokens, sentence),)
+                nodes.append(node._replace(start=None, end=None, evidence=evidence))
         return nodes
 
     def to_bytes(self) -> bytes:
         return srsly.msgpack_dumps(asdict(self))
 
     @classmethod
-    def from_bytes(cls, packed: bytes) -> "Scorers":
+    def from_bytes(cls, packed: bytes, version: int) -> "Scorers":
         data: Any = srsly.msgpack_loads(packed)
+        if version == 1:
+            known = [{value_hash(words): n for words, n in own.items()} for own in data["known"]]
+            data |= {"templates": FIRST_TEMPLATES, "cuts": {}, "known": known}
+            data["widths"] = data.pop("reach")
+        known_templates(data["templates"].values())
         parts: dict[str, Any] = {name: HashedLinear(**data[name]) for name in _LINEAR_PARTS}
         parts["projection"] = Projection(**data["projection"])
         parts["network"] = Network(**data["network"])

@@ -2,12 +2,18 @@
 
 from dataclasses import dataclass
 
+# True marks a sparse feature, such as an extraction pattern, that is absent when false. A string is
+# a member of a closed class, an int a count or a distance, and a float a score.
+Features = dict[str, bool | str | int | float]
+# Every question has this feature: the answer of a stage that was not trained.
+GUESS = "rule of thumb"
+
 
 @dataclass(frozen=True)
 class Step:
     """One classifier's decision."""
 
-    # "concepts", "filter", "merge", "attach", "link", "split", "infer", "default" or "review".
+    # "concepts", "filter", "merge", "attach", "link", "split", "infer", "default" or "verify".
     stage: str
     # What was decided, in plain terms.
     question: str

@@ -2,6 +2,11 @@
 
 from typing import NamedTuple
 
+from spacy_wrapup.model.records import Place
+
+# A node's `scores` have this where a written entry or a keyword found it.
+WRITTEN = "written"
+
 
 class ConceptNode(NamedTuple):
     """One mention that may fill one slot of a record."""
@@ -10,9 +15,10 @@ class ConceptNode(NamedTuple):
     slot: str
     # The mention's words, or the member of a closed class that they stand for.
     value: str
-    start: int
-    end: int
-    # Where the mention's head word starts.
+    # None for a value that is concluded from its `evidence` as a whole.
+    start: int | None
+    end: int | None
+    # Where the mention's head word starts, or the most telling word of the evidence.
     head: int
     # The extraction patterns and keywords that found it.
     patterns: tuple[str, ...]
@@ -21,6 +27,13 @@ class ConceptNode(NamedTuple):
     confidence: float
     # What each scorer made of it, for the discourse stages to weigh.
     scores: dict[str, float]
+    evidence: tuple[Place, ...] = ()
+
+    @property
+    def place(self) -> Place:
+        """Where it stands among the other nodes."""
+        start, end = self.start, self.end
+        return (self.head, self.head + 1) if start is None or end is None else (start, end)
 
     @property
     def label(self) -> str:

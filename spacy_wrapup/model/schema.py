@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, NoReturn
 
 from spacy_wrapup.errors import WrapupError
@@ -20,6 +21,10 @@ class RecordType:
     key: str
     slots: dict[str, Slot]
 
+    @cached_property
+    def holds_several_values(self) -> bool:
+        return sum(1 + slot.many for slot in self.slots.values() if not slot.is_pointer) > 1
+
 
 @dataclass(frozen=True)
 class Schema:
@@ -37,6 +42,15 @@ class Schema:
 
     def is_key(self, slot: Slot) -> bool:
         return self.records[slot.record].key == slot.name
+
+    @cached_property
+    def pointers_between(self) -> dict[tuple[str, str], list[Slot]]:
+        """By the types at their two ends."""
+        pointers: dict[tuple[str, str], list[Slot]] = {}
+        for slot in self.slots():
+            for target in slot.to:
+                pointers.setdefault((slot.record, target), []).append(slot)
+        return pointers
 
     def to_dict(self) -> dict[str, Any]:
         return {

@@ -5,7 +5,7 @@ A DocBin hands lists back as tuples: readers take either.
 
 # The document's `id`, `date`, `meta` and `reviewed`, each only where it is known.
 DOCUMENT = "wrapup.document"
-# The text with letter case restored. It has the same length, so offsets agree.
+# The text as the parser reads it. It has the same length, so offsets agree.
 RESTORED_TEXT = "wrapup.restored_text"
 SVO = "wrapup.svo"
 # Dicts with `pattern`, `start`, `end`, `negated`, `subject` and `object`. The last two are None or

@@ -55,8 +55,8 @@ def explain(
         found = [each for each in inquiry.explanations if each.reported]
     reported = [each for each in found if each.reported]
     others = [each for each in found if not each.reported]
-    screen = builder_of(nlp).screen
-    notes = [FIRST_PASS] if screen and not screen.keeps([inquiry.doc.text])[0] else []
+    first_pass = builder_of(nlp).first_pass
+    notes = [FIRST_PASS] if first_pass and not first_pass.keeps([inquiry.doc.text])[0] else []
     return Reply(inquiry.doc.text, reported + others[:most], len(others[most:]), notes)
 
 

@@ -8,8 +8,9 @@ from spacy.tokens import Doc
 
 from spacy_wrapup.components.concepts import ConceptFinder, concept_nodes
 from spacy_wrapup.discourse.wording import scorer_in_words
-from spacy_wrapup.mentions.labels import cue_name, head_of
-from spacy_wrapup.mentions.reading import Reading, phrase_head
+from spacy_wrapup.features.scene import cue_name
+from spacy_wrapup.mentions.labels import head_of
+from spacy_wrapup.mentions.reading import Reading
 from spacy_wrapup.mentions.scorers import Chances
 from spacy_wrapup.model.decisions import Explanation, Step
 from spacy_wrapup.model.names import find_name, some
@@ -45,7 +46,7 @@ class Overlooked:
         reading, scores = self._read
         if scores is None or not len(scores.heads):
             return self.slot(slot)
-        word = int(reading.heads.chosen[scores.heads[:, self._column(slot.label)].argmax()])
+        word = int(scores.seen.heads.chosen[scores.heads[:, self._column(slot.label)].argmax()])
         return self._in_slot(slot, reading.tokens.words[word], [range(word, word + 1)])
 
     def slot(self, slot: Slot) -> Explanation:
@@ -79,7 +80,8 @@ class Overlooked:
         reading, scores = self._read
         tokens, score, words = reading.tokens, 0.0, covered[0]
         head = head_of(tokens, words)
-        rows = {word: row for row, word in enumerate(reading.heads.chosen.tolist())}
+        chosen = scores.seen.heads.chosen.tolist() if scores else ()
+        rows = {word: row for row, word in enumerate(chosen)}
         scored = [(rows[word], word, place) for place in covered for word in place if word in rows]
         if scores is None:
             reasons = ["no entry of the dictionary takes these words"]
@@ -112,12 +114,12 @@ class Overlooked:
             *reasons,
             score=score,
             spans=[(tokens.starts[words[0]], tokens.ends[words[-1]])],
-            patterns=reading.patterns[phrase_head(tokens, head)],
+            patterns=reading.phrase_patterns(head),
         )
 
     def _why_dropped(self, slot: Slot, offset: int) -> str:
         nodes = concept_nodes(self.doc)
-        if any(n.label == slot.label and n.start <= offset < n.end for n in nodes):
+        if any(n.label == slot.label and n.place[0] <= offset < n.place[1] for n in nodes):
             return f"no {slot.record} record stands near enough to take it"
         return 'an entry of the dictionary says "never" for it'
 

@@ -50,10 +50,10 @@ class Reply:
 
 
 def verdict(step: Step) -> str:
-    """Early stages pass doubtful candidates on, as the review stage has the last word."""
+    """Early stages pass doubtful candidates on, as verifying has the last word."""
     if not step.accepted:
         return "No"
-    return "Yes" if step.score >= 0.5 or step.stage == "review" else "Perhaps"
+    return "Yes" if step.score >= 0.5 or step.stage == "verify" else "Perhaps"
 
 
 def _printable(line: str) -> str:

@@ -68,7 +68,9 @@ class Extractor:
         builder: Any = discourse and nlp.get_pipe(discourse)
         self.nlp = nlp
         self.schema = builder and builder.schema
-        self.screen = builder.screen if first_pass and names.keys() <= _KNOWN_FACTORIES else None
+        self.first_pass = (
+            builder.first_pass if first_pass and names.keys() <= _KNOWN_FACTORIES else None
+        )
         self.component_cfg = (
             {discourse: {"threshold": threshold}} if discourse and threshold is not None else {}
         )
@@ -93,7 +95,7 @@ class Extractor:
 
     def _results(self, documents: list[Document]) -> list[Document]:
         texts = [document.text for document in documents]
-        keeps = self.screen.keeps(texts) if self.screen else [True] * len(texts)
+        keeps = self.first_pass.keeps(texts) if self.first_pass else [True] * len(texts)
         parsed = iter(self._parsed([d for d, keep in zip(documents, keeps, strict=True) if keep]))
         results = []
         for document, keep in zip(documents, keeps, strict=True):

@@ -95,9 +95,6 @@ def _restore(nlp: Language, data: Any) -> Doc:
 
 def _identity(nlp: Language, names: list[str]) -> bytes:
     """A digest of all that determines a parse, and of nothing that use of the pipeline changes."""
-    if "wrapup_svo" not in map(nlp.pipe_factories.get, nlp.pipe_names):
-        # Without it, `wrapup_clean` does nothing.
-        names = [name for name in names if nlp.pipe_factories[name] != "wrapup_clean"]
     versions = PARSE_VERSION, version("spacy-wrapup"), spacy.__version__, nlp.lang
     settings = [(name, nlp.get_pipe_config(name)) for name in names]
     parts = [nlp.tokenizer, *map(nlp.get_pipe, names)]

@@ -8,9 +8,11 @@ from spacy_wrapup.discourse.analyser import Analyser
 from spacy_wrapup.model.records import Document
 from spacy_wrapup.scoring.counts import Counts
 from spacy_wrapup.scoring.scores import Scores
-from spacy_wrapup.training.gold.answers import Answers
+from spacy_wrapup.training.gold.located import Gold
 
+# With fewer examples, a classifier's own weights hardly move from the shared ones.
 _FEW = 5
+# As many as fit on a screen.
 _MOST_LISTED = 8
 
 
@@ -20,7 +22,7 @@ def in_words(counts: Counts) -> str:
 
 @dataclass
 class Summary:
-    answers: list[Answers]
+    golds: list[Gold]
     blank: int
     # The training documents' records, each from models that did not see it, and their scores.
     out_of_fold: list[Document]
@@ -31,10 +33,10 @@ class Summary:
 
     def not_found(self) -> list[str]:
         return [
-            f"{answers.document.id}: {answer.slot.label} {answer.value.value!r}"
-            for answers in self.answers
-            for answer in answers.open
-            if not answer.places
+            f"{gold.document.id}: {own.slot.label} {own.value.value!r}"
+            for gold in self.golds
+            for own in gold.open
+            if not own.places
         ]
 
     def fallbacks(self) -> dict[str, list[str]]:
@@ -44,7 +46,7 @@ class Summary:
         taught = [f"{name.partition(' ')[2]} " for name, pair in counts.items() if any(pair)]
         unseen = [
             f"{'link' if slot.to else 'filter'} {slot.label}"
-            for slot in self.answers[0].schema.slots()
+            for slot in self.golds[0].schema.slots()
             if not any(name.startswith(f"{slot.label} ") for name in taught)
         ]
         return {
@@ -63,9 +65,9 @@ class Summary:
             return [f"  {item}" for item in items[:most]] + [f"  and {more} more"] * bool(more)
 
         lines = [
-            f"Trained on {len(self.answers)} documents.",
+            f"Trained on {len(self.golds)} documents.",
             f"Out of fold: {in_words(self.scores.overall)}, "
-            f"at the confidence threshold {self.analyser.threshold:.2f}.",
+            f"at the confidence threshold {self.analyser.policy.threshold:.2f}.",
         ]
         if self.blank:
             lines.append(f"{self.blank} documents have no words, and were left out.")
@@ -75,7 +77,9 @@ class Summary:
             if names:
                 lines += [f"{len(names)} classifiers {reason}:", *listed(names)]
         if missing := self.not_found():
-            lines += [f"{len(missing)} key values were not found in their text:", *listed(missing)]
+            # The whole summary is saved with the pipeline, which must not hold them.
+            lines += [f"{len(missing)} key values were not found in their text:"]
+            lines += listed(missing) if most else ["  `wrapup check` lists them."]
         return "\n".join(lines) + "\n"
 
     def trees(self) -> str:

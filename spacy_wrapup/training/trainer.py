@@ -10,28 +10,29 @@ from joblib import cpu_count
 from spacy.language import Language
 from threadpoolctl import threadpool_limits
 
+from spacy_wrapup.acceleration.startup import collector_paused
 from spacy_wrapup.components.arguments import as_entries
 from spacy_wrapup.components.concepts import ConceptFinder
 from spacy_wrapup.components.discourse import RecordBuilder
 from spacy_wrapup.coref.referents import find_referents
-from spacy_wrapup.discourse.key import Key
-from spacy_wrapup.discourse.story import Story
 from spacy_wrapup.errors import WrapupError
 from spacy_wrapup.formats.reading import read_keys
 from spacy_wrapup.formats.schema import read_schema
 from spacy_wrapup.learners.base import Learner
+from spacy_wrapup.learners.first_pass import fit_first_pass
 from spacy_wrapup.learners.folds import assign_folds
-from spacy_wrapup.learners.screen import fit_screen
 from spacy_wrapup.mentions.labels import Labels
-from spacy_wrapup.model.records import Document
+from spacy_wrapup.mentions.reading import Reading
+from spacy_wrapup.model.candidates import Discourse
+from spacy_wrapup.model.records import Document, Record
 from spacy_wrapup.model.schema import Schema
 from spacy_wrapup.scoring.scores import score_documents
 from spacy_wrapup.text.tokens import Tokens
-from spacy_wrapup.training.concepts import fit_concepts
 from spacy_wrapup.training.discourse import fit_discourse
-from spacy_wrapup.training.gold.answers import Answers
-from spacy_wrapup.training.gold.placing import pin_mentions
+from spacy_wrapup.training.gold.located import Gold
+from spacy_wrapup.training.gold.occurrences import with_places_meant
 from spacy_wrapup.training.gold.targets import Targets
+from spacy_wrapup.training.mentions import fit_concepts
 from spacy_wrapup.training.parsing import parse
 from spacy_wrapup.training.summary import Summary
 
@@ -40,14 +41,15 @@ if TYPE_CHECKING:
 
 # Below this many characters, starting more processes costs more than it saves.
 _WORTH_PROCESSES = 500_000
+# Each holds a copy of the pipeline.
 _MOST_PROCESSES = 4
 
 
 class Analysed(NamedTuple):
     """The training documents after sentence analysis by models that did not see them."""
 
-    stories: list[Story]
-    keys: list[Key]
+    discourses: list[Discourse]
+    golds: list[Gold]
     folds: np.ndarray
     # How many were left out because they have no words.
     blank: int
@@ -87,55 +89,48 @@ class Trainer:
         # The order of a file must not change the result.
         documents = sorted(documents, key=lambda document: (document.text, document.id))
         docs = self._parse(nlp, finder.name, [document.text for document in documents])
-        worded = [number for number, doc in enumerate(docs) if len(Tokens(doc))]
-        docs, answers = [docs[n] for n in worded], [Answers(schema, documents[n]) for n in worded]
-        if not any(key.records for key in answers):
+        readings = [Reading(doc, Tokens(doc)) for doc in docs]
+        worded = [number for number, reading in enumerate(readings) if len(reading.tokens)]
+        readings = [readings[number] for number in worded]
+        golds = with_places_meant([Gold.locate(schema, documents[number]) for number in worded])
+        if not any(gold.records for gold in golds):
             raise WrapupError(
                 "No training text has a record, so there is nothing to learn. Add some."
             )
-        tokens = [Tokens(doc) for doc in docs]
-        folds = assign_folds([key.document.text for key in answers], self.seed)
+        tokens = [reading.tokens for reading in readings]
+        folds = assign_folds([gold.document.text for gold in golds], self.seed)
 
-        labels, per_mention = Labels(schema), pin_mentions(answers)
-        targets = [Targets(t, a, labels, per_mention) for t, a in zip(tokens, answers, strict=True)]
+        labels = Labels(schema)
+        targets = [Targets(own, gold, labels) for own, gold in zip(tokens, golds, strict=True)]
         encoder = encoded = None
         if self.encoder is not None:
             words = [t.words for t in tokens]
             encoder, encoded = self.encoder.fit(words, [t.words for t in targets], folds)
         # Folds run in threads of their own, and sums must not depend on the number of cores.
-        with threadpool_limits(1):
-            concepts = fit_concepts(labels, docs, answers, targets, folds, written, encoded)
+        with threadpool_limits(1), collector_paused():
+            concepts = fit_concepts(labels, readings, golds, targets, folds, written, encoded)
         finder.use(schema, concepts.dictionary, concepts.scorers, encoder)
         closed = {slot.label for slot in schema.slots() if slot.is_closed}
-        stories = [
-            Story(schema, t, nodes, find_referents(t, nodes, closed), key.document.date)
-            for t, nodes, key in zip(tokens, concepts.nodes, answers, strict=True)
+        discourses = [
+            Discourse(schema, own, nodes, find_referents(own, nodes, closed), gold.document.date)
+            for own, nodes, gold in zip(tokens, concepts.nodes, golds, strict=True)
         ]
-        keys = [Key(a, t, per_mention) for a, t in zip(answers, tokens, strict=True)]
-        return Analysed(stories, keys, folds, blank=len(documents) - len(worded))
+        return Analysed(discourses, golds, folds, blank=len(documents) - len(worded))
 
     def fit_stages(self, nlp: Language, analysed: Analysed) -> Summary:
-        builder, (stories, keys, folds, blank) = _component(nlp, RecordBuilder), analysed
-        fresh = [replace(story, fills=[], drafts=[]) for story in stories]
-        with threadpool_limits(1):
-            discourse = fit_discourse(fresh, keys, folds, self.learner, self.untrained)
-        documents = [key.answers.document for key in keys]
-        predicted = [
-            replace(document, records=records, reviewed=False)
-            for document, records in zip(documents, discourse.records, strict=True)
-        ]
-        scores = score_documents(keys[0].schema, predicted, documents)
-        counts = [document.alignment.counts for document in scores.documents]
-        builder.schema, builder.analyser = keys[0].schema, discourse.analyser
-        builder.screen = fit_screen(
-            [document.text for document in documents],
-            [c.correct for c in counts],
-            [c.predicted for c in counts],
-            [c.gold for c in counts],
-            folds,
-        )
-        answers = [key.answers for key in keys]
-        return Summary(answers, blank, predicted, scores, discourse.examples, discourse.analyser)
+        builder, (discourses, golds, folds, blank) = _component(nlp, RecordBuilder), analysed
+        with threadpool_limits(1), collector_paused():
+            fitted = fit_discourse(discourses, golds, folds, self.learner, self.untrained)
+            documents = [gold.document for gold in golds]
+            predicted = [
+                replace(document, records=records, reviewed=False)
+                for document, records in zip(documents, fitted.records, strict=True)
+            ]
+            scores = score_documents(golds[0].schema, predicted, documents)
+            texts = [document.text for document in documents]
+            builder.first_pass = fit_first_pass(texts, list(map(_offsets, fitted.records)), folds)
+        builder.schema, builder.analyser = golds[0].schema, fitted.analyser
+        return Summary(golds, blank, predicted, scores, fitted.examples, fitted.analyser)
 
     def _parse(self, nlp: Language, first_learned: str, texts: list[str]) -> list[Any]:
         # `spacy train` hands over the pipeline with its frozen components disabled.
@@ -157,6 +152,13 @@ class Trainer:
         finally:
             for name in paused:
                 nlp.disable_pipe(name)
+
+
+def _offsets(records: list[Record]) -> list[int]:
+    """Where each value stands that the text speaks of."""
+    values = (value for record in records for _, _, value in record.items())
+    places = (v.evidence[0][0] if v.evidence else v.start for v in values)
+    return [place for place in places if place is not None]
 
 
 def _component(nlp: Language, kind: type) -> Any:

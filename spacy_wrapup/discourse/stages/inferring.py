@@ -1,145 +1,130 @@
-"""Inferring missing objects: a parent for a draft that nothing of that type points to."""
+"""Inferring missing objects: a parent for a record that nothing of that type points to."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from sys import intern
+from typing import TYPE_CHECKING, Any
 
-from spacy_wrapup.discourse.features import Views, flags, rough
-from spacy_wrapup.discourse.key import Key
-from spacy_wrapup.discourse.stage import Stage
-from spacy_wrapup.discourse.story import FIRM, Draft, Fill, Question, Story, named
-from spacy_wrapup.learners.base import Instance
-from spacy_wrapup.learners.untrained import GUESS
+from spacy_wrapup.discourse.stage import Answers, Question, Stage, Taught
+from spacy_wrapup.features.records import Proposal, links_to
+from spacy_wrapup.features.scene import Scene
+from spacy_wrapup.model.candidates import FIRM, CandidateRecord, Candidates, CandidateValue
 from spacy_wrapup.model.slots import Slot
 
-# An orphan, the parent's pointer to it, and the parent's closed key value or "".
-Proposal = tuple[Draft, Slot, str]
+if TYPE_CHECKING:
+    from spacy_wrapup.training.gold.matching import Matching
 
+# A kind of parent that training met only once is not proposed.
 _FEWEST_EXAMPLES = 2
+# Of a record's kind: the share with such a parent where none was seen, and where none has one.
+_UNSEEN_SHARE, _LEAST_PARENTS = 0.5, 0.1
 
 
 class Infer(Stage):
-    """Round 1 finds parents for extracted drafts, round 2 for those parents, and so on."""
+    """Round 1 finds parents for extracted records, round 2 for those parents, and so on."""
 
     name = "infer"
     least = 0.1
 
-    def prepare(self, stories: Sequence[Story], keys: Sequence[Key]) -> None:
+    def survey(self, taught: Taught) -> dict[str, Any]:
         counts: Counter[tuple[str, str]] = Counter()
         pointed_to: dict[str, list[bool]] = defaultdict(list)
-        for story, key in zip(stories, keys, strict=True):
-            missing = _Missing(story, key)
-            for draft, slot in _children(story):
-                if records := key.matches(draft):
-                    pointed_to[_pairing(draft, slot)].append(bool(key.parents(records, slot)))
-            for orphan, slot, _ in self._orphans(story):
-                counts.update((f"{slot.label} {orphan.type}", v) for v in missing(orphan, slot))
+        for scene, gold in taught:
+            for child, slot in _children(scene):
+                if records := gold.matches(child):
+                    pointed_to[_pairing(child, slot)].append(bool(gold.parents(records, slot)))
+                if self._is_orphan(scene, child, slot):
+                    counts.update(
+                        (f"{slot.label} {child.type}", v) for v in _missing(gold, child, slot)
+                    )
         parents = defaultdict(list)
-        for (kind, value), count in sorted(counts.items()):
+        for (kind, member), count in sorted(counts.items()):
             if count >= _FEWEST_EXAMPLES:
-                parents[kind].append(value)
-        self.learned["parents"] = dict(parents)
-        self.learned["shares"] = {
-            pairing: round((sum(seen) + 0.1) / (len(seen) + 1), 2)
+                parents[kind].append(member)
+        shares = {
+            pairing: round((sum(seen) + _LEAST_PARENTS) / (len(seen) + 1), 2)
             for pairing, seen in sorted(pointed_to.items())
-            if parents
         }
+        return {"parents": dict(parents), "shares": shares if parents else {}}
 
-    def _orphans(self, story: Story) -> Iterator[tuple[Draft, Slot, dict[str, float]]]:
-        """Each with a pointer that could lead to it, and its best link from each type."""
-        best: dict[Draft, dict[str, float]] = defaultdict(lambda: defaultdict(float))
-        for draft in story.drafts:
-            for fill in draft.fills:
-                if fill.target is not None:
-                    best[fill.target][draft.type] = max(best[fill.target][draft.type], fill.score)
-        for draft, slot in _children(story):
-            if draft.round == self.round - 1 and best[draft][slot.record] < FIRM:
-                yield draft, slot, best[draft]
+    def _is_orphan(self, scene: Scene, child: CandidateRecord, slot: Slot) -> bool:
+        if child.round != self.round - 1:
+            return False
+        return links_to(scene, None)[child.id].get(slot.record, 0.0) < FIRM
 
-    def questions(self, story: Story) -> list[Question]:
-        learned, views, questions = self.learned.get("parents"), Views(story), []
-        if learned == {}:
-            return []
-        firm = Counter(draft.type for draft in story.drafts if draft.strength >= FIRM)
-        for orphan, slot, links in self._orphans(story):
+    def questions(self, scene: Scene) -> list[Question]:
+        learned, questions = self.statistics.get("parents"), []
+        for child, slot in _children(scene) if learned != {} else ():
             # With no training, only a record that is known by this very pointer is inferred.
-            values = [""] * story.schema.is_key(slot)
-            if learned is not None:
-                values = learned.get(f"{slot.label} {orphan.type}", [])
-            share = self.learned.get("shares", {}).get(_pairing(orphan, slot), 0.5)
-            for value in values:
-                view = views[orphan]
-                features = {
-                    **view.describe(""),
-                    **view.fit(Fill(story.schema.key_of(slot.record), value, 0, 0)),
-                    **flags("near ", views.content(story.tokens.sentences[view.words[0]])),
-                    **{intern(f"drafts of {name}"): rough(count) for name, count in firm.items()},
-                    GUESS: orphan.strength * (1 - max(links.values())) * (share if learned else 1),
-                    "share with such a parent": share,
-                    "best link to it": links[slot.record],
-                    "best link from any type": max(links.values()),
-                    "possible parents": rough(firm[slot.record]),
-                }
-                instance = Instance(intern(f"infer {slot.label} {value}".strip()), features)
-                questions.append(Question(instance, (orphan, slot, value)))
+            members, share = [""] * scene.schema.is_key(slot), None
+            if learned:
+                members = learned.get(f"{slot.label} {child.type}", [])
+            if members and self._is_orphan(scene, child, slot):
+                if learned:
+                    share = self.statistics["shares"].get(_pairing(child, slot), _UNSEEN_SHARE)
+                for member in members:
+                    proposal = Proposal(child, scene.schema.key_of(slot.record), member, share)
+                    classifier = intern(f"infer {slot.label} {member}".strip())
+                    questions.append(Question(classifier, proposal, slot))
         return questions
 
-    def labels(self, story: Story, questions: list[Question], key: Key) -> list[int]:
-        missing = _Missing(story, key)
-        proposals = (question.about for question in questions)
-        return [value in missing(orphan, slot) for orphan, slot, value in proposals]
+    def labels(self, questions: list[Question], gold: "Matching") -> list[int]:
+        return [p.member in _missing(gold, p.record, slot) for _, p, slot in questions]
 
-    def apply(self, story: Story, answers: list[tuple[Question, float]]) -> None:
-        adopted = set()
+    def apply(self, scene: Scene, answers: Answers) -> Candidates:
+        parents: dict[tuple[int, str], CandidateRecord] = {}
+        passed_over, first = [], scene.candidates.next_id
         for question, score in sorted(answers, key=lambda answer: -answer[1]):
-            orphan, slot, value = question.about
-            decisions = self.decided(story, question, score)
-            fills = [Fill(slot, "", score, score, target=orphan, decisions=decisions)]
-            if value:
-                fills.append(
-                    Fill(story.schema.key_of(slot.record), value, score, score, decisions=decisions)
+            _, (child, key, member, _), slot = question
+            is_new = self.accepts(score) and (child.id, slot.record) not in parents
+            if not (is_new or scene.discourse.explaining):
+                continue
+            told = self.decided(scene, question, score)
+            values = [
+                CandidateValue(
+                    slot, "", score, score, target=child.id, is_origin=True, decisions=told
                 )
-            parent = Draft(slot.record, fills, list(fills), self.round, decisions)
-            if self.accepts(score) and (orphan, slot.record) not in adopted:
-                adopted.add((orphan, slot.record))
-                story.drafts.append(parent)
-            elif story.explaining:
-                story.passed_over += [(parent, fill) for fill in fills]
+            ]
+            if member:
+                evidence = scene.passages(child)
+                values.append(
+                    CandidateValue(key, member, score, score, evidence=evidence, decisions=told)
+                )
+            if is_new:
+                parent = CandidateRecord.of(first + len(parents), values, self.round)
+                parents[child.id, slot.record] = parent
+            else:
+                passed_over += values
+        return scene.candidates.updated([*scene.records.values(), *parents.values()], passed_over)
 
-    def wording(self, about: Proposal) -> str:
-        orphan, slot, value = about
-        parent = f"{slot.record} {value!r}" if value else slot.record
-        return f"Is {named(orphan)} the {slot.name} of some {parent} that the text does not name?"
+    def wording(self, scene: Scene, question: Question) -> str:
+        _, (child, _, member, _), slot = question
+        parent = f"{slot.record} {member!r}" if member else slot.record
+        orphan = scene.name(child.id)
+        return f"Is {orphan} the {slot.name} of some {parent} that the text does not name?"
 
 
-def _children(story: Story) -> Iterator[tuple[Draft, Slot]]:
-    """Each draft, with each pointer that a parent could be inferred from."""
-    by_type = story.drafts_by_type()
-    for slot in story.schema.slots():
+def _children(scene: Scene) -> Iterator[tuple[CandidateRecord, Slot]]:
+    """Each record, with each pointer that a parent could be inferred from."""
+    by_type, schema = scene.candidates.by_type(), scene.schema
+    for slot in schema.slots():
         # A record that is known by a pointer is inferred from that pointer alone.
-        if slot.to and (story.schema.is_key(slot) or not story.schema.key_of(slot.record).to):
-            yield from ((draft, slot) for name in slot.to for draft in by_type.get(name, ()))
+        if slot.to and (schema.is_key(slot) or not schema.key_of(slot.record).to):
+            yield from ((record, slot) for name in slot.to for record in by_type.get(name, ()))
 
 
-def _pairing(draft: Draft, slot: Slot) -> str:
-    closed = sorted({fill.value for fill in draft.members if fill.slot.is_closed})
-    return " ".join([slot.label, draft.type, *closed[:1]])
+def _pairing(record: CandidateRecord, slot: Slot) -> str:
+    closed = sorted({value.value for value in record.base.values if value.slot.is_closed})
+    return " ".join([slot.label, record.type, *closed[:1]])
 
 
-class _Missing:
-    """The key values of an orphan's gold parents that no firm draft stands for."""
-
-    def __init__(self, story: Story, key: Key) -> None:
-        self.story, self.key = story, key
-        firm = (draft for draft in story.drafts if draft.strength >= FIRM)
-        self.present = {record for draft in firm for record in key.matches(draft)}
-
-    def __call__(self, orphan: Draft, slot: Slot) -> set[str]:
-        found, key_slot = set(), self.story.schema.key_of(slot.record)
-        for parent in self.key.parents(self.key.matches(orphan), slot) - self.present:
-            values = self.key.answers.records[parent].values(key_slot.name)
-            if key_slot.is_closed and values:
-                found.add(values[0].value)
-            elif key_slot is slot or not values:
-                found.add("")
-        return found
+def _missing(gold: "Matching", orphan: CandidateRecord, slot: Slot) -> set[str]:
+    """The key values of an orphan's gold parents that no firm record stands for."""
+    found, key = set(), gold.schema.key_of(slot.record)
+    for parent in gold.parents(gold.matches(orphan), slot) - gold.found:
+        values = gold.gold.records[parent].values(key.name)
+        if key.is_closed and values:
+            found.add(values[0].value)
+        elif key is slot or not values:
+            found.add("")
+    return found

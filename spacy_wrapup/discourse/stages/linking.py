@@ -1,135 +1,126 @@
-"""Link creation: which drafts point to which."""
+"""Link creation: which records point to which."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from sys import intern
+from typing import TYPE_CHECKING, Any
 
-from spacy_wrapup.discourse.features import Views, place_of
-from spacy_wrapup.discourse.key import Key
-from spacy_wrapup.discourse.reach import UNSEEN, WORTH_ASKING, Neighbours, PairStage, Search
-from spacy_wrapup.discourse.story import Draft, Fill, Question, Story, named
-from spacy_wrapup.learners.base import Features, Instance
-from spacy_wrapup.learners.untrained import GUESS
-from spacy_wrapup.model.schema import Schema
+from spacy_wrapup.discourse.pairs import (
+    UNSEEN,
+    WORTH_ASKING,
+    Neighbours,
+    PairStage,
+    Search,
+    smoothed,
+)
+from spacy_wrapup.discourse.stage import Answers, Question, Taught
+from spacy_wrapup.features.pairs import Pair
+from spacy_wrapup.features.scene import Scene
+from spacy_wrapup.model.candidates import CandidateRecord, Candidates, CandidateValue
 from spacy_wrapup.model.slots import Slot
 
-Pointer = tuple[Draft, Slot, Draft]
+if TYPE_CHECKING:
+    from spacy_wrapup.training.gold.matching import Matching
 
 
 class Link(PairStage):
-    """In round 0 links all drafts; in a later one, the newly inferred to and from the others."""
+    """In round 0 links all records; in a later one, the newly inferred to and from the others."""
 
     name = "link"
     least = 0.08
 
-    def searches(self, story: Story) -> Iterator[Search]:
-        pointers = _pointers_between(story.schema)
-        if not pointers or not any(draft.round == self.round for draft in story.drafts):
+    def searches(self, scene: Scene) -> Iterator[Search]:
+        pointers = scene.schema.pointers_between
+        if not pointers or not any(r.round == self.round for r in scene.records.values()):
             return
-        by_type = story.drafts_by_type()
-        places = {draft: place_of(draft) for draft in story.drafts}
-        everyone = {
-            name: Neighbours((draft, places[draft]) for draft in drafts)
-            for name, drafts in by_type.items()
-        }
-        newcomers = {
-            name: Neighbours((draft, places[draft]) for draft in new)
-            for name, drafts in by_type.items()
-            if self.round and (new := [draft for draft in drafts if draft.round == self.round])
-        }
+        by_type = scene.candidates.by_type()
+        new = {name: [r for r in own if r.round == self.round] for name, own in by_type.items()}
+        everyone = {name: Neighbours(scene, records) for name, records in by_type.items()}
         for (source, target), slots in pointers.items():
-            kind = f"{source} to {target}"
-            for draft in by_type.get(source, ()):
-                targets = everyone if draft.round == self.round else newcomers
-                if target in targets:
-                    yield Search(kind, draft, places[draft], targets[target], slots)
+            if source in by_type and target in by_type:
+                kind = f"{source} to {target}"
+                if self.round and new[target]:
+                    old = [record for record in by_type[source] if record.round != self.round]
+                    yield Search(kind, old, Neighbours(scene, new[target]), slots)
+                yield Search(kind, new[source], everyone[target], slots)
 
-    def wanted(self, search: Search, key: Key) -> set[str]:
-        records = key.matches(search.source)
-        return {target for slot in search.slots for target in key.targets(records, slot)}
+    def wanted(self, search: Search, source: CandidateRecord, gold: "Matching") -> set[str]:
+        records = gold.matches(source)
+        return {target for slot in search.slots for target in gold.targets(records, slot)}
 
-    def prepare(self, stories: Sequence[Story], keys: Sequence[Key]) -> None:
+    def chances(self, taught: Taught) -> dict[str, Any]:
         """For each kind of pair and position, the chance of each pointer that is ever right."""
-        super().prepare(stories, keys)
         right: dict[str, Counter[str]] = defaultdict(Counter)
         possible: dict[tuple[str, str], float] = defaultdict(float)
-        for story, key in zip(stories, keys, strict=True):
-            for search, target, _, position in self.pairs(story):
-                source = search.source
-                possible[search.kind, position] += source.strength * target.strength
-                for slot in search.slots if key.matches(source) and key.matches(target) else ():
-                    if _is_open(source, slot, target) and _is_right(key, source, slot, target):
-                        right[search.kind][slot.name] += 1
-                        right[f"{search.kind} {position}"][slot.name] += 1
-        chances = self.learned["chances"] = {}
+        for scene, gold in taught:
+            for search in self.searches(scene):
+                for source, target, _, position in self.meetings(scene, search):
+                    possible[search.kind, position] += source.base.strength * target.base.strength
+                    for slot in (
+                        search.slots if gold.matches(source) and gold.matches(target) else ()
+                    ):
+                        if _is_free(source, slot, target) and _is_right(gold, source, slot, target):
+                            right[search.kind][slot.name] += 1
+                            right[f"{search.kind} {position}"][slot.name] += 1
+        chances: dict[str, Any] = {}
         for (kind, position), total in sorted(possible.items()):
-            counts = right[f"{kind} {position}"]
-            chances.setdefault(kind, {"": dict.fromkeys(sorted(right[kind]), UNSEEN)})
-            # With few examples of a position, each pointer keeps some chance.
-            shares = {name: (counts[name] + 1) / (total + 2) for name in sorted(right[kind])}
-            chances[kind][position] = {
-                name: round(share, 4) for name, share in shares.items() if share >= WORTH_ASKING
+            names, counts = sorted(right[kind]), right[f"{kind} {position}"]
+            shares = {name: smoothed(counts[name], total) for name in names}
+            by_position = chances.setdefault(kind, {"": dict.fromkeys(names, UNSEEN)})
+            by_position[position] = {
+                n: share for n, share in shares.items() if share >= WORTH_ASKING
             }
+        return chances
 
-    def questions(self, story: Story) -> list[Question]:
-        views, questions, learned = Views(story), [], self.learned.get("chances")
-        for search, target, rank, position in self.pairs(story):
-            source, features = search.source, None
-            if learned is None:
-                chances = {slot.name: UNSEEN for slot in search.slots}
-            else:
+    def questions(self, scene: Scene) -> list[Question]:
+        learned, questions = self.statistics.get("chances"), []
+        for search in self.searches(scene):
+            slots = {slot.name: (intern(f"link {slot.label}"), slot) for slot in search.slots}
+            by_position = {"": dict.fromkeys(slots, UNSEEN)}
+            if learned is not None:
                 by_position = learned.get(search.kind, {"": {}})
-                chances = by_position.get(position, by_position[""])
-            both_right = source.strength * target.strength
-            for name, chance in chances.items():
-                if chance * both_right < WORTH_ASKING:
-                    continue
-                slot = story.schema.slot(source.type, name)
-                if _is_open(source, slot, target):
-                    features = features or _describe(views, source, target, rank)
-                    instance = Instance(intern(f"link {slot.label}"), features)
-                    questions.append(Question(instance, (source, slot, target)))
+            for source, target, rank, position in self.meetings(scene, search):
+                pair, both_right = None, source.base.strength * target.base.strength
+                for name, chance in by_position.get(position, by_position[""]).items():
+                    classifier, slot = slots[name]
+                    if chance * both_right >= WORTH_ASKING and _is_free(source, slot, target):
+                        pair = pair or Pair(source, target, rank)
+                        questions.append(Question(classifier, pair, slot))
         return questions
 
-    def labels(self, story: Story, questions: list[Question], key: Key) -> list[int]:
-        return [_is_right(key, *question.about) for question in questions]
+    def labels(self, questions: list[Question], gold: "Matching") -> list[int]:
+        return [_is_right(gold, pair.first, slot, pair.second) for _, pair, slot in questions]
 
-    def apply(self, story: Story, answers: list[tuple[Question, float]]) -> None:
+    def apply(self, scene: Scene, answers: Answers) -> Candidates:
+        added: dict[int, list[CandidateValue]] = defaultdict(list)
+        passed_over: list[CandidateValue] = []
         for question, score in answers:
-            source, slot, target = question.about
-            if self.accepts(score) or story.explaining:
-                decisions = self.decided(story, question, score)
-                fill = Fill(slot, "", score, score, target=target, decisions=decisions)
-                if self.accepts(score):
-                    source.fills.append(fill)
-                else:
-                    story.passed_over.append((source, fill))
+            if (is_accepted := self.accepts(score)) or scene.discourse.explaining:
+                (_, pair, slot), decisions = question, self.decided(scene, question, score)
+                link = CandidateValue(
+                    slot, "", score, score, target=pair.second.id, decisions=decisions
+                )
+                (added[pair.first.id] if is_accepted else passed_over).append(link)
+        records = (
+            r.holding([*r.values, *added[id]]) if id in added else r
+            for id, r in scene.records.items()
+        )
+        return scene.candidates.updated(records, passed_over)
 
-    def wording(self, about: Pointer) -> str:
-        return f"Is {named(about[2])} the {about[1].name} of {named(about[0])}?"
-
-
-def _pointers_between(schema: Schema) -> dict[tuple[str, str], list[Slot]]:
-    pointers = defaultdict(list)
-    for slot in schema.slots():
-        for target in slot.to:
-            pointers[slot.record, target].append(slot)
-    return pointers
+    def wording(self, scene: Scene, question: Question) -> str:
+        _, pair, slot = question
+        return f"Is {scene.name(pair.second.id)} the {slot.name} of {scene.name(pair.first.id)}?"
 
 
-def _is_open(source: Draft, slot: Slot, target: Draft) -> bool:
+def _is_free(source: CandidateRecord, slot: Slot, target: CandidateRecord) -> bool:
     """An inferred record already has the pointer that it was inferred from."""
     return not source.round or not any(
-        fill.slot is slot and (fill.target is target or not slot.many) for fill in source.members
+        value.slot is slot and (value.target == target.id or not slot.many)
+        for value in source.base.values
     )
 
 
-def _describe(views: Views, source: Draft, target: Draft, rank: int) -> Features:
-    features = views.pair(source, target, rank)
-    distance = abs(rank) + abs(int(features["sentence distance"]))
-    features[GUESS] = min(source.strength, target.strength) / distance
-    return features
-
-
-def _is_right(key: Key, source: Draft, slot: Slot, target: Draft) -> bool:
-    return bool(key.targets(key.matches(source), slot) & key.matches(target))
+def _is_right(
+    gold: "Matching", source: CandidateRecord, slot: Slot, target: CandidateRecord
+) -> bool:
+    return not gold.targets(gold.matches(source), slot).isdisjoint(gold.matches(target))

@@ -105,10 +105,6 @@ def antecedents(tokens: Tokens) -> dict[int, int]:
     return found
 
 
-def name_for(tokens: Tokens, noun: int) -> int:
-    return tokens.grammar.name_for(tokens, noun)
-
-
 def _is_empty(tokens: Tokens, word: int) -> bool:
     """Whether "it" stands for nothing, as in "it was reported that" and "it is hard to say"."""
     if tokens.lower[word] != "it" or tokens.deps[word] not in ("nsubj", "nsubjpass"):

@@ -40,7 +40,7 @@ class ID3Model:
         self.trees = dict(sorted(trees.items()))
 
     def predict(self, instances: Sequence[Instance]) -> np.ndarray:
-        return np.array([self._tree(name).score(features) for name, features in instances])
+        return np.array([self._tree(each.classifier).score(each.features) for each in instances])
 
     def explain(self, instance: Instance) -> list[Reason]:
         """The root's counts, then each test on the instance's path with its branch's counts."""

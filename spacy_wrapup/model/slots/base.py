@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, ClassVar, NamedTuple, Self
 
-from spacy_wrapup.model.folding import fold
+from spacy_wrapup.model.folding import fold, folded_pieces
 from spacy_wrapup.model.locating import Locator
 from spacy_wrapup.model.records import Document, Place, Value
 
@@ -72,6 +72,11 @@ class Slot:
     def accepted(self, value: Value, date: str | None = None) -> frozenset[str]:
         """The forms that a key's value accepts, with those of its alternatives."""
         return frozenset(map(fold, value.wordings))
+
+    def could_be_one(self, words: str, others: str, date: str | None = None) -> bool:
+        """Whether two values may be one thing, said at two lengths."""
+        ours, theirs = set(folded_pieces(words)), set(folded_pieces(others))
+        return ours <= theirs or theirs <= ours
 
     def places(self, locator: Locator, value: Value) -> list[Place]:
         """Where the text states a key's value."""

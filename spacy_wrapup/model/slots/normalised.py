@@ -38,6 +38,10 @@ class NormalisedSlot(TextSlot):
         normals = (value.normal, *(self.normal(words, date) for words in value.wordings))
         return super().accepted(value).union(filter(None, normals))
 
+    def could_be_one(self, words: str, others: str, date: str | None = None) -> bool:
+        ours, theirs = self.normal(words, date), self.normal(others, date)
+        return ours == theirs if ours and theirs else super().could_be_one(words, others)
+
     def checked(self, value: Value, text: str, date: str | None) -> Value:
         if value.start is None and _FIGURES.fullmatch(value.value) and value.value not in text:
             self.check_figures(value.value, date)

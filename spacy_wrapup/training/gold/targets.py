@@ -1,19 +1,17 @@
-"""What the concept scorers should say of each word, sentence and document, read off the keys."""
+"""What the concept scorers should say of each word, sentence and document, read off the gold."""
 
 import numpy as np
 
 from spacy_wrapup.mentions.labels import Labels, head_of
 from spacy_wrapup.model.records import Place
 from spacy_wrapup.text.tokens import Tokens
-from spacy_wrapup.training.gold.answers import Answers
+from spacy_wrapup.training.gold.located import Gold
 
 
 class Targets:
-    """Arrays with a column a label, holding 1, 0, or -1 where the key does not tell."""
+    """Arrays with a column a label, holding 1, 0, or -1 where the gold does not tell."""
 
-    def __init__(
-        self, tokens: Tokens, answers: Answers, labels: Labels, per_mention: frozenset[str]
-    ) -> None:
+    def __init__(self, tokens: Tokens, gold: Gold, labels: Labels) -> None:
         width, first_cue = len(labels.names), len(labels.slots)
         # The head words of values. Under a cue: whether the value's record is of that kind.
         self.words = np.zeros((len(tokens), width), dtype=np.int8)
@@ -21,27 +19,27 @@ class Targets:
         self.sentences = np.zeros((len(tokens.sentence_bounds) - 1, width), dtype=np.int8)
         # With a last column for whether it has any record.
         self.document = np.zeros((1, width + 1), dtype=np.int8)
-        self.document[0, -1] = bool(answers.records)
+        self.document[0, -1] = bool(gold.records)
         # The right first and last words, for each head word and column.
         self.extents: dict[tuple[int, int], set[tuple[int, int]]] = {}
 
         column_of = {name: column for column, name in enumerate(labels.names)}
-        for answer in answers.open:
-            column = column_of[answer.slot.label]
+        for value in gold.open:
+            column = column_of[value.slot.label]
             self.document[0, column] = 1
-            if answer.places != answer.everywhere and answer.slot.label not in per_mention:
-                for head, _ in _heads(tokens, answer.everywhere):
+            if value.places != value.everywhere and value.slot.label not in gold.per_mention:
+                for head, _ in _heads(tokens, value.everywhere):
                     self.words[head, column] = self.words[head, column] or -1
-            for head, words in _heads(tokens, answer.places):
+            for head, words in _heads(tokens, value.places):
                 self.words[head, column] = self.sentences[tokens.sentences[head], column] = 1
                 self.extents.setdefault((head, column), set()).add((words[0], words[-1]))
 
-        for record in answers.records.values():
+        for record in gold.records.values():
             cues = [(n, cue) for n, cue in enumerate(labels.cues) if cue[0].record == record.type]
-            heads = [head for head, _ in _heads(tokens, answers.places(record))] if cues else []
-            for number, (slot, value) in cues:
+            heads = [head for head, _ in _heads(tokens, gold.places(record))] if cues else []
+            for number, (slot, member) in cues:
                 column = first_cue + number
-                held = any(value in (v.value, *v.alternatives) for v in record.values(slot.name))
+                held = any(member in v.wordings for v in record.values(slot.name))
                 self.words[heads, column] = np.maximum(self.words[heads, column], held)
                 if held:
                     self.document[0, column] = 1

@@ -3,14 +3,15 @@
 import zlib
 from array import array
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import lru_cache
+from itertools import repeat
 
 import numpy as np
 from spacy.lang.lex_attrs import word_shape
 
-from spacy_wrapup.lang.en.wordnet import hypernyms
 from spacy_wrapup.learners.linear import HASH_BITS
+from spacy_wrapup.model.records import Place
 from spacy_wrapup.text.tokens import Gap, Tokens
 
 _ATTRIBUTES = (
@@ -23,6 +24,7 @@ _ATTRIBUTES = (
 _COLUMN = {name: column for column, name in enumerate(_ATTRIBUTES)}
 _MIXERS = np.array([0x9E3779B97F4A7C15, 0xC2B2AE3D27D4EB4F, 0x165667B19E3779F9], dtype=np.uint64)
 _WORDNET_POS = {"NOUN": "n", "VERB": "v"}
+# How far up the parse any template looks.
 _DEPTH = 6
 
 
@@ -41,7 +43,7 @@ def _spelling(word: str) -> bytes:
 
 
 @lru_cache(maxsize=1 << 15)
-def _meaning(lemma: str, pos: str) -> bytes:
+def _meaning(hypernyms: Callable[[str, str], tuple[str, ...]], lemma: str, pos: str) -> bytes:
     downward = hypernyms(lemma, _WORDNET_POS[pos])[::-1] if pos in _WORDNET_POS else ()
     depths = (0, 1, 2, -2) if pos == "VERB" else (3, 5, 7, -2)
     kinds = [downward[min(d, len(downward) - 1)] if len(downward) > 1 else pos for d in depths]
@@ -59,6 +61,11 @@ def _packed(numbers: Iterable[int]) -> bytes:
 
 def _rows(rows: Iterable[bytes], count: int) -> np.ndarray:
     return np.frombuffer(b"".join(rows), dtype=np.int64).reshape(count, -1)
+
+
+def sentence_place(tokens: Tokens, sentence: int) -> Place:
+    first, stop = tokens.sentence_bounds[sentence : sentence + 2]
+    return tokens.starts[first], tokens.ends[stop - 1]
 
 
 def bucket(counts: np.ndarray) -> np.ndarray:
@@ -96,7 +103,10 @@ class Words:
             self.table[:-1] = np.column_stack(
                 [
                     _rows(map(_spelling, tokens.words), count),
-                    _rows(map(_meaning, tokens.lemmas, tokens.pos), count),
+                    _rows(
+                        map(_meaning, repeat(tokens.grammar.hypernyms), tokens.lemmas, tokens.pos),
+                        count,
+                    ),
                     _rows(roles, count),
                     bucket(self.sentences),
                     bucket(index - self.sentence_starts),
@@ -123,7 +133,7 @@ class Words:
         return np.where((places < 0) | (places >= self.count), -1, places)
 
 
-class Templates:
+class Combinations:
     """Features such as "dep lemma@head": up to three attributes, each of some related word."""
 
     def __init__(self, written: str) -> None:

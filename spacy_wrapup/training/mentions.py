@@ -1,0 +1,242 @@
+"""Cross-fits the concept scorers and the dictionary."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy.sparse import vstack
+
+from spacy_wrapup.features.edges import LEFT, RIGHT
+from spacy_wrapup.features.heads import Projection
+from spacy_wrapup.features.templates import TEMPLATES
+from spacy_wrapup.features.topics import bags
+from spacy_wrapup.learners.folds import NO_FOLD, all_folds, leaving_out
+from spacy_wrapup.learners.linear import HashedLinear, binary_rows
+from spacy_wrapup.learners.network import Network
+from spacy_wrapup.mentions.cuts import learn_cuts
+from spacy_wrapup.mentions.dictionary import Dictionary, Entry
+from spacy_wrapup.mentions.labels import Labels
+from spacy_wrapup.mentions.reading import Reading
+from spacy_wrapup.mentions.scorers import FIRST_TEMPLATES, Description, Scorers, value_hash
+from spacy_wrapup.model.folding import fold
+from spacy_wrapup.model.nodes import ConceptNode
+from spacy_wrapup.progress import track
+from spacy_wrapup.training.gold.located import Gold
+from spacy_wrapup.training.gold.targets import Targets
+
+# What training uses now.
+_TEMPLATES = {**FIRST_TEMPLATES}
+# The strength and the emphasis of each linear scorer. Rows of unit length need a greater strength.
+_SETTINGS = {
+    "words": (0.1, 0.5),
+    "patterns": (1.0, 0.0),
+    "edges": (0.2, 0.25),
+    "sentence": (4.0, 0.5),
+    "document": (20.0, 1.0),
+}
+# A lighter pattern changes nothing, and only lengthens a file that people read.
+_LEAST_WEIGHT = 0.1
+# More nodes add time and hardly any recall.
+_NODES_PER_VALUE = 3
+# Where values are dense, a word that scores far below their share is hardly ever one.
+_FLOOR_BOUNDS, _FLOOR_PER_SHARE = (0.005, 0.05), 0.1
+# Rarer parts of speech at the head of a slot's values are the tagger's errors.
+_LEAST_TAG_SHARE = 0.01
+# Edges are weighed as far out as all but the longest values go, and two words further.
+_USUAL_VALUES, _MOST_EDGES = 0.995, 30
+
+
+class FittedConcepts(NamedTuple):
+    scorers: Scorers
+    dictionary: Dictionary
+    # Each document's nodes, from scorers that did not see it.
+    nodes: list[list[ConceptNode]]
+
+
+def fit_concepts(
+    labels: Labels,
+    readings: Sequence[Reading],
+    golds: Sequence[Gold],
+    targets: Sequence[Targets],
+    folds: np.ndarray,
+    written: Sequence[Entry] = (),
+    encoded: Sequence[np.ndarray] | None = None,
+) -> FittedConcepts:
+    lessons = _Lessons(labels, readings, golds, targets, folds, written)
+    models = leaving_out(all_folds(folds), lessons.fit, "Learning the dictionary")
+    scores = []
+    for number, seen in enumerate(track(lessons.seen, "Scoring words")):
+        scorers, dictionary = models[folds[number]]
+        scores.append(scorers.score(seen, dictionary, encoded[number] if encoded else None))
+    floors = _floors(np.vstack([s.heads for s in scores]), lessons.labelled[:, : len(labels.slots)])
+    models = {n: (replace(scorers, floors=floors), own) for n, (scorers, own) in models.items()}
+    nodes = [
+        dictionary.apply(found.seen.reading, scorers.nodes(found, labels))
+        for found, (scorers, dictionary) in zip(scores, map(models.__getitem__, folds), strict=True)
+    ]
+    return FittedConcepts(*models[NO_FOLD], nodes)
+
+
+def _floors(scores: np.ndarray, labelled: np.ndarray) -> np.ndarray:
+    """For each open slot, the score that lets through a few nodes for every right one."""
+    lowest = np.clip(
+        _FLOOR_PER_SHARE * (labelled == 1).sum() / max(len(labelled), 1), *_FLOOR_BOUNDS
+    )
+    floors = []
+    for column, wanted in enumerate(labelled.T):
+        ranked = np.append(-np.sort(-scores[:, column]), 0)
+        count = int((wanted == 1).sum())
+        score = ranked[min(_NODES_PER_VALUE * count, len(ranked) - 1)]
+        floors.append(np.clip(score, lowest, _FLOOR_BOUNDS[1]) if count else np.inf)
+    return np.array(floors)
+
+
+def _head_tags(readings: Sequence[Reading], targets: Sequence[Targets]) -> list[str]:
+    counts = Counter(
+        (column, reading.tokens.pos[head])
+        for reading, own in zip(readings, targets, strict=True)
+        for head, column in own.extents
+    )
+    totals = Counter(column for column, _ in counts.elements())
+    common = {tag for (column, tag), n in counts.items() if n >= _LEAST_TAG_SHARE * totals[column]}
+    return sorted(common | {"NOUN", "PROPN"})
+
+
+class _Rows(NamedTuple):
+    """Training rows for one scorer, each with its document's fold."""
+
+    features: Any
+    labels: np.ndarray
+    folds: np.ndarray
+
+
+class _Lessons:
+    """Every scorer's training rows, built once for all folds."""
+
+    def __init__(
+        self,
+        labels: Labels,
+        readings: Sequence[Reading],
+        golds: Sequence[Gold],
+        targets: Sequence[Targets],
+        folds: np.ndarray,
+        written: Sequence[Entry],
+    ) -> None:
+        self.labels, self.golds, self.targets = labels, golds, targets
+        self.folds, self.written = folds, written
+        self.head_tags = _head_tags(readings, targets)
+        tracked = track(readings, "Reading sentences")
+        self.seen = [Description.of(reading, self.head_tags, _TEMPLATES) for reading in tracked]
+        vectors = readings[0].doc.vocab.vectors
+        self.projection = Projection.fit(vectors)
+
+        heads = [seen.heads for seen in self.seen]
+        self.labelled = np.vstack([t.words[h.chosen] for t, h in zip(targets, heads, strict=True)])
+        self.head_folds = np.repeat(folds, [len(h.chosen) for h in heads])
+        self.word_rows = binary_rows(np.vstack([seen.head_features for seen in self.seen]))
+        self.pattern_rows = binary_rows(np.vstack([h.pattern_features for h in heads]))
+        # Patterns are saved as words, so one that only a single document has is left out.
+        counts = Counter(
+            pattern
+            for h in heads
+            for pattern in {
+                pair: None
+                for names, features in zip(h.patterns, h.pattern_features.tolist(), strict=True)
+                for pair in zip(names, features, strict=False)
+            }
+        )
+        self.pattern_features = dict(pair for pair, count in counts.items() if count > 1)
+
+        def inputs(own: Any) -> np.ndarray:
+            return TEMPLATES[_TEMPLATES["network"]](own, self.projection(own.words, vectors))
+
+        # The largest array of all, so it is filled in place.
+        row_type = np.float16, inputs(heads[0]).shape[1]
+        self.inputs = np.fromiter(
+            (r for h in heads for r in inputs(h)), row_type, len(self.labelled)
+        )
+        self.sentences = self._rows(
+            [bags(s.topic_features, s.reading.tokens.sentence_bounds) for s in self.seen],
+            [own.sentences for own in targets],
+        )
+        self.documents = self._rows(
+            [bags(s.topic_features, [0, len(s.topic_features)]) for s in self.seen],
+            [own.document for own in targets],
+        )
+        self.widths = [self._width(0), self._width(1)]
+        self.edges = [self._edge_rows(0, LEFT), self._edge_rows(1, RIGHT)]
+
+    def fit(self, left_out: int) -> tuple[Scorers, Dictionary]:
+        def linear(rows: _Rows, name: str) -> HashedLinear:
+            use = rows.folds != left_out
+            return HashedLinear.fit(rows.features[use], rows.labels[use], *_SETTINGS[name])
+
+        taught = np.flatnonzero(self.folds != left_out).tolist()
+        places = [
+            (self.seen[number].reading.tokens, value.slot.label, place)
+            for number in taught
+            for value in self.golds[number].open
+            for place in value.places
+        ]
+        known: dict[str, Counter[str]] = {slot.label: Counter() for slot in self.labels.slots}
+        for _, label, words in dict.fromkeys((t, n, fold(t.text[a:b])) for t, n, (a, b) in places):
+            known[label][value_hash(words)] += 1
+        open_slots = self.labelled[:, : len(self.labels.slots)]
+        patterns = linear(_Rows(self.pattern_rows, open_slots, self.head_folds), "patterns")
+        scorers = Scorers(
+            templates=_TEMPLATES,
+            head_tags=self.head_tags,
+            projection=self.projection,
+            words=linear(_Rows(self.word_rows, self.labelled, self.head_folds), "words"),
+            network=Network.fit(
+                self.inputs, self.labelled, np.flatnonzero(self.head_folds != left_out)
+            ),
+            left=linear(self.edges[0], "edges"),
+            right=linear(self.edges[1], "edges"),
+            widths=self.widths,
+            cuts=learn_cuts(places),
+            sentence=linear(self.sentences, "sentence"),
+            document=linear(self.documents, "document"),
+            pattern_bias=patterns.bias,
+            floors=np.zeros(len(self.labels.slots)),
+            known=[dict(sorted(counts.items())) for counts in known.values()],
+        )
+        return scorers, Dictionary(self.labels.schema, [*self.written, *self._entries(patterns)])
+
+    def _rows(self, features: list[Any], labels: list[np.ndarray]) -> _Rows:
+        """From each document's rows."""
+        folds = np.repeat(self.folds, list(map(len, labels)))
+        return _Rows(vstack(features, "csr"), np.vstack(labels), folds)
+
+    def _width(self, end: int) -> int:
+        distances = [
+            min(abs(extent[end] - head) for extent in extents)
+            for targets in self.targets
+            for (head, _), extents in targets.extents.items()
+        ]
+        return int(min(np.quantile([0, *distances], _USUAL_VALUES) + 2, _MOST_EDGES))
+
+    def _edge_rows(self, end: int, side: int) -> _Rows:
+        features, labels, choices = [], [], TEMPLATES[_TEMPLATES["edge"]]
+        for seen, targets in zip(self.seen, self.targets, strict=True):
+            heads, columns = np.array(list(targets.extents), dtype=int).reshape(-1, 2).T
+            edges, options = choices(seen.reading.words, heads, columns, side, self.widths[end])
+            right = np.zeros(edges.shape, dtype=np.int8)
+            for row, extents in enumerate(targets.extents.values()):
+                for extent in extents:
+                    right[row] |= edges[row] == extent[end]
+            features.append(binary_rows(options[edges >= 0]))
+            labels.append(right[edges >= 0, None])
+        return self._rows(features, labels)
+
+    def _entries(self, patterns: HashedLinear) -> list[Entry]:
+        names = list(self.pattern_features)
+        weights = patterns.weights_of(np.array(list(self.pattern_features.values()), dtype=int))
+        return [
+            {"slot": slot.label, "pattern": names[row], "weight": round(float(own[row]), 2)}
+            for slot, own in zip(self.labels.slots, weights.T, strict=True)
+            for row in np.argsort(-own, kind="stable")
+            if abs(own[row]) >= _LEAST_WEIGHT
+        ]
