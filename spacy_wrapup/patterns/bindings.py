@@ -19,6 +19,9 @@ from spacy_wrapup.patterns.pattern_file import Entry
 _SEED_VOTES = 6.0
 # A wrong binding costs more than none, so one needs several votes and a clear majority.
 _FEWEST_VOTES, _MAJORITY = 3.0, 2 / 3
+# Names speak for an argument if half of it is names. It is not of its seed's sort if it is a name
+# less than a third as often.
+_MOSTLY_NAMED, _AS_OFTEN_NAMED = 0.5, 1 / 3
 
 
 def bound_schema(seeds: Sequence[Entry]) -> Schema | None:
@@ -82,7 +85,7 @@ class Roles:
         """None from an argument that is seldom a name: they would not speak for the rest."""
         names = dict.fromkeys(filter(None, self._names(pattern, role)))
         votes: dict[str, float] = defaultdict(float)
-        for name in names if self._named_share(pattern, role) >= 0.5 else ():
+        for name in names if self._named_share(pattern, role) >= _MOSTLY_NAMED else ():
             for label in self._known.get(name, ()):
                 votes[label] += self._weights[label]
         return votes
@@ -111,7 +114,7 @@ class Roles:
         return (
             same_frame
             and (own in wider or (seeds == ANY and is_class(own)))
-            and self._named_share(pattern, role) >= self._named_share(seed, role) / 3
+            and self._named_share(pattern, role) >= self._named_share(seed, role) * _AS_OFTEN_NAMED
         )
 
 

@@ -17,6 +17,8 @@ from spacy_wrapup.text.tokens import Tokens
 
 # A message names only a few near misses, and none that shares nothing but an argument.
 _NEAR_MISSES, _LEAST_LIKENESS = 3, 0.15
+# Alike enough to be a slip of a letter or an inflection.
+_LIKE_SPELLING = 0.8
 
 
 def derive_seed(tokens: Tokens, triples: Sequence[Occurrence], corpus: Corpus) -> Pattern | None:
@@ -65,9 +67,8 @@ def idle_seeds(seeds: Sequence[Entry], corpus: Corpus, lexicon: Lexicon) -> Iter
         for name in filter(is_class, seed.pattern):
             if name not in classes and not needs_spacy_wordnet(name):
                 lines.append(f"  Nothing has the class {name}. {choices(name, classes)}")
-        # A verb may be misspelt, or inflected.
-        spellings = [seed.pattern.verb, *get_close_matches(seed.pattern.verb, verbs, 1, 0.8)]
-        wordings = [seed.pattern._replace(verb=verb) for verb in spellings]
+        nearest = get_close_matches(seed.pattern.verb, verbs, 1, _LIKE_SPELLING)
+        wordings = [seed.pattern, *(seed.pattern._replace(verb=verb) for verb in nearest)]
         alike = likeness(patterns, wordings, lexicon).max(axis=0)
         for near in np.argsort(-alike, kind="stable")[:_NEAR_MISSES].tolist():
             if alike[near] >= _LEAST_LIKENESS:

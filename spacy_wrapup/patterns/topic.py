@@ -35,8 +35,8 @@ _MOST_DISTINCT = 1.44
 _SHRINKAGE, _BEST_SENTENCE_WEIGHT, _LOG_ODDS_PER_DEVIATION = 2.0, 0.45, 3.0
 # Where relevance starts, in deviations: linear in the log of the seeded share, and in skew.
 _CUT, _MOST_SKEW = (-1.33, -0.78, -0.2), 3.0
-# Seeds favour typical documents, so their ranks give too small a share.
-_UNDERCOUNT = 1.75
+# Seeds favour typical documents, so their ranks give too small a share. Yet some never belong.
+_UNDERCOUNT, _MOST_SHARE = 1.75, 0.95
 
 
 @dataclass(frozen=True)
@@ -106,7 +106,7 @@ def _weigh(bags: Bags, seeded: _Seeded) -> list[np.ndarray]:
     by_document, prominence = bags.corpus.by_document, bags.prominence
     likeness = _affinity(bags.sentences, seeded.sentences)
     texts = bags.weighted(by_document(bags.counts).sqrt())
-    dimensions = min(_NARROW_TOPICS, len(bags.corpus) // 5, len(bags.words))
+    dimensions = min(_NARROW_TOPICS, len(bags.corpus) // FEWEST_DOCUMENTS, len(bags.words))
     topics = texts @ randomized_svd(texts, dimensions, n_iter=7, random_state=0)[2].T
     seed_words = bags.counts.sign() @ (bags.idf * seeded.words)
     return [
@@ -144,7 +144,7 @@ def _estimate_share(
     cuts = np.quantile(topics[seeded > 0], 1 - recalls)
     shares = (topics[:, None] >= cuts).mean(axis=0) / recalls
     by_rank = np.tanh(_UNDERCOUNT * np.exp(np.log(shares.clip(max=1)).mean()))
-    return float(min(max(by_spread, by_rank), 0.95))
+    return float(min(max(by_spread, by_rank), _MOST_SHARE))
 
 
 def _spread(scores: np.ndarray) -> float:

@@ -24,6 +24,8 @@ class Graph:
         numbers = {record.id: number for number, record in enumerate(records)}
         self.ids = np.array(list(numbers))
         self.contents = []
+        # Where each record's values start and end in the text.
+        self.edges: list[set[tuple[str, str, int | None]]] = [set() for _ in records]
         # Each pointer's slot (as a hash), its source and its target.
         pointers = []
         for number, record in enumerate(records):
@@ -32,6 +34,9 @@ class Graph:
                 slot = schema.slot(record.type, name)
                 if not slot.is_pointer:
                     content.append((name, fold(value.value)))
+                    if value.start is not None:
+                        edges = (slot.label, "start", value.start), (slot.label, "end", value.end)
+                        self.edges[number].update(edges)
                 elif value.value in numbers:
                     pointers.append((hash(slot.label), number, numbers[value.value]))
             self.contents.append((record.type, *sorted(content)))
@@ -40,7 +45,6 @@ class Graph:
         self.must_match = [hash(s.label) for s in schema.slots() if s.must_match and s.is_pointer]
         self.types = np.array([record.type for record in records])
         self.required = [not record.optional for record in records]
-        self.edges = list(map(_edges, records))
         # Which records hold nothing but pointers.
         self.bare = np.array([len(content) == 1 for content in self.contents])
 
@@ -160,6 +164,7 @@ class Pairing:
         self.eligible |= alike
         promise = self._votes(self.possible)
         same_id = alike & (self.ours.ids[:, None] == self.theirs.ids)
+        # Each term only breaks the ties of those before it.
         return 4 * np.where(alike, promise.max() + 1, promise) + 2 * same_id + self.required
 
     def _seeds(
@@ -174,16 +179,6 @@ class Pairing:
                 seeds[row, column] = True
                 taken.update(groups)
         return seeds
-
-
-def _edges(record: Record) -> set[tuple[str, str, int, int]]:
-    """Where its values start and end in the text."""
-    return {
-        (record.type, name, side, offset)
-        for name, _, value in record.items()
-        for side, offset in enumerate((value.start, value.end))
-        if offset is not None
-    }
 
 
 def in_order(*criteria: np.ndarray) -> np.ndarray:

@@ -229,7 +229,7 @@ def _has_bfloat16(device: torch.device) -> bool:
 def _architecture(config: dict[str, Any]) -> dict[str, Any]:
     """Without local paths, or the settings by which a model can ask for code from the hub."""
     unwanted = ("_name_or_path", "auto_map", "_implementation")
-    return {key: value for key, value in config.items() if not any(u in key for u in unwanted)}
+    return {name: each for name, each in config.items() if not any(u in name for u in unwanted)}
 
 
 @contextmanager

@@ -32,9 +32,9 @@ def grow(
         counts = table.count(rows[training[rows]]) if counts is None else counts
         if (column := _best_column(table, node, counts)) is None:
             continue
-        reached = sum(level <= node.size for level in levels)
+        unpruned = sum(level <= node.size for level in levels)
         for child, part, others in _fork(table, node, column, rows, training):
-            shares[part[~training[part]], :reached] = child.share
+            shares[part[~training[part]], :unpruned] = child.share
             # Counting the few rows that leave is cheaper than counting those that stay.
             left = counts - table.count(others) if 2 * child.size > node.size else None
             stack.append((child, depth + 1, part, left))
@@ -47,18 +47,17 @@ def _best_column(table: BranchTable, node: Node, counts: np.ndarray) -> int | No
     columns = np.flatnonzero(counts[0] + counts[1] >= table.least)
     if not len(columns):
         return None
-    counts = counts.take(columns, axis=1)
-    features = table.feature_of[columns]
-    starts = np.flatnonzero(np.append(True, features[1:] != features[:-1]))
-    lengths = np.append(starts[1:], len(columns)) - starts
-    present = np.add.reduceat(counts, starts, axis=1)
-    # A class has a branch for each value, and a score one on either side of the cut.
-    left = np.add.reduceat(table.disorder(counts), starts).repeat(lengths)
-    scores = np.s_[columns.searchsorted(table.first_score) :]
-    own = starts.searchsorted(np.arange(len(columns))[scores], side="right") - 1
-    above = present.cumsum(axis=1)[:, own] - counts.cumsum(axis=1)[:, scores]
-    left[scores] = table.disorder(present[:, own] - above) + table.disorder(above)
-    left += table.disorder(whole - present).repeat(lengths)
+    # A sparse feature has one column, a class a branch for each, and a score two about the cut.
+    first = columns.searchsorted(table.first_class)
+    sparse, dense = counts.take(columns[:first], axis=1), counts.take(columns[first:], axis=1)
+    _, starts, own = np.unique(table.feature_of[columns[first:]], True, True)
+    present = np.add.reduceat(dense, starts, axis=1)
+    above = present.cumsum(axis=1)[:, own] - dense.cumsum(axis=1)
+    by_cut = table.disorder(present[:, own] - above) + table.disorder(above)
+    by_value = np.add.reduceat(table.disorder(dense), starts)[own]
+    by_dense = np.where(columns[first:] < table.first_score, by_value, by_cut)
+    absent = whole - np.hstack([sparse, present[:, own]])
+    left = np.append(table.disorder(sparse), by_dense) + table.disorder(absent)
     best = left.argmin()
     return int(columns[best]) if table.disorder(whole)[0] - left[best] > MIN_GAIN else None
 

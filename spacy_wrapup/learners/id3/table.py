@@ -40,10 +40,9 @@ class BranchTable:
         # For each column.
         self.branches: list[Branch] = []
         about = []
-        for name in sorted(cells, key=lambda name: (kinds[name], name)):
+        usable = (name for name in cells if kinds[name] != _FLAG or len(cells[name]) >= MIN_SUPPORT)
+        for name in sorted(usable, key=lambda name: (kinds[name], name)):
             values = list(cells[name].values())
-            if kinds[name] == _FLAG and len(values) < MIN_SUPPORT:
-                continue
             fork = _by_range(name, values) if kinds[name] == _SCORE else _by_class(name, values)
             taken = {value: fork.branch(value) for value in dict.fromkeys(values)}
             branches = sorted(set(taken.values()), key=lambda each: (isinstance(each, str), each))
@@ -53,7 +52,7 @@ class BranchTable:
             self.branches += branches
             self.forks.append(fork)
         self.feature_of, kind_of = np.array(about, dtype=np.intp).reshape(-1, 2).T
-        self.first_score = kind_of.searchsorted(_SCORE)
+        self.first_class, self.first_score = kind_of.searchsorted((_CLASS, _SCORE))
         # How many instances must take a branch for it to be asked about.
         self.least = np.where(kind_of == _FLAG, MIN_SUPPORT, 1)
         rows, places = np.hstack([np.zeros((2, 0), np.intp), *self._cells])
@@ -70,7 +69,8 @@ class BranchTable:
 
     def disorder(self, counts: np.ndarray) -> np.ndarray:
         """Each group's entropy times its size, from its negatives and its positives."""
-        return self._n_log_n[counts.sum(0)] - self._n_log_n[counts[1]] - self._n_log_n[counts[0]]
+        n_log_n = self._n_log_n.take
+        return n_log_n(counts[0] + counts[1]) - n_log_n(counts[1]) - n_log_n(counts[0])
 
     def tally(self, rows: np.ndarray) -> tuple[int, int]:
         """The positives and the negatives among these rows."""
