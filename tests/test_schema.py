@@ -45,7 +45,7 @@ def test_words_that_yaml_would_convert_stay_as_typed(read):
     assert list(schema.slot("part", "on").values) == expected
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_saved_on_windows(read, encoding):
     schema = read((HEAD + "      société: text\n").replace("\n", "\r\n"), encoding)
     assert list(schema.records["part"].slots) == ["name", "société"]

@@ -113,23 +113,28 @@ class RecordBuilder(Annotator, Stateful):
             Referent(tuple(nodes), tuple(Mention(*mention) for mention in mentions))
             for nodes, mentions in doc.user_data[stored.REFERENTS]
         ]
-        date = doc.user_data.get(stored.DOCUMENT, {}).get("date")
-        return Discourse(schema, tokens, concept_nodes(doc), referents, date)
+        about = doc.user_data.get(stored.DOCUMENT, {})
+        return Discourse(
+            schema, tokens, concept_nodes(doc), referents, about.get("date"), about.get("pages", ())
+        )
 
     def files(self) -> dict[str, bytes]:
         if self.schema is None:
             return {}
-        parts = {"schema": self.schema, "stages": self.analyser, "first-pass": self.first_pass}
-        return {
-            f"{name}.json": json.dumps(part.to_dict()).encode()  # type: ignore[attr-defined]
-            for name, part in parts.items()
-            if part is not None
+        parts: dict[str, Any] = {
+            "schema": self.schema,
+            "stages": self.analyser,
+            "first-pass": self.first_pass,
         }
+        data = {name: part.to_dict() for name, part in parts.items() if part is not None}
+        data["habits"] = {slot.label: slot.habits for slot in self.schema.slots() if slot.habits}
+        return {f"{name}.json": json.dumps(content).encode() for name, content in data.items()}
 
     def restore(self, files: dict[str, bytes], version: int) -> None:
         if files:
             data: dict[str, Any] = {name: json.loads(text) for name, text in files.items()}
-            self.schema = Schema.from_dict(data["schema.json"], "schema.json")
+            schema, habits = Schema.from_dict(data["schema.json"]), data.get("habits.json", {})
+            self.schema = schema.changed(lambda s: replace(s, habits=habits.get(s.label, {})))
             self.analyser = Analyser.from_dict(data["stages.json"], version)
             # Format 1 had a screen.json, which judged whole texts and so lost values.
             saved = data.get("first-pass.json")

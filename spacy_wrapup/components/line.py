@@ -17,6 +17,7 @@ def to_document(doc: Doc) -> Document:
         date=about.get("date"),
         meta=about.get("meta"),
         reviewed=False,
+        pages=tuple(about.get("pages", ())),
     )
     if stored.RECORDS in data:
         document.records = [Record.from_dict(record) for record in data[stored.RECORDS]]

@@ -1,11 +1,12 @@
 """From the chosen candidates to records."""
 
+from bisect import bisect_right
 from collections import Counter
 from typing import Any
 
 from spacy_wrapup.discourse.choosing import Chosen
 from spacy_wrapup.features.scene import Scene
-from spacy_wrapup.model.candidates import CandidateRecord, CandidateValue
+from spacy_wrapup.model.candidates import CandidateRecord, CandidateValue, Discourse
 from spacy_wrapup.model.records import Record, Value
 
 
@@ -25,7 +26,7 @@ def to_records(scene: Scene, chosen: Chosen) -> list[Record]:
         doubtful = bool(stated) and all(value.negated or value.hypothetical for value in stated)
         slots: dict[str, Any] = {}
         for value in values:
-            name, written = value.slot.name, _value(value, ids, scene.discourse.date)
+            name, written = value.slot.name, _value(value, ids, scene.discourse)
             if value.slot.many:
                 slots.setdefault(name, []).append(written)
             else:
@@ -52,19 +53,21 @@ def _stated(scene: Scene, chosen: Chosen, record: CandidateRecord) -> list[Candi
     return found or [value for origin in earlier for value in _stated(scene, chosen, origin)]
 
 
-def _value(value: CandidateValue, ids: dict[int, str], date: str | None) -> Value:
+def _value(value: CandidateValue, ids: dict[int, str], discourse: Discourse) -> Value:
     confidence, node, slot = round(value.score, 4), value.node, value.slot
     if value.target:
         return Value(ids[value.target], confidence=confidence)
     start, end = (node.start, node.end) if node and slot.is_open else (None, None)
-    return Value(
+    first = value.evidence[0][0] if value.evidence else start
+    found = Value(
         value.value,
         start=start,
         end=end,
         confidence=confidence,
         inferred=node is None,
-        normal=slot.normal(value.value, date),
         evidence=value.evidence,
         negated=value.negated,
         hypothetical=value.hypothetical,
+        page=None if first is None else bisect_right(discourse.pages, first) or None,
     )
+    return slot.written(found, discourse.date)

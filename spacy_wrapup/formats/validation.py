@@ -197,6 +197,7 @@ class _Parser:
             self.refuse(field, "the object has no `value`. Add it, or write a plain string.")
         others = data.get("alternatives") or ()
         others = others if isinstance(others, list | tuple) else [others]
+        marks: dict[str, Any] = {m: self.flag(data[m], field) for m in RECORD_MARKS if m in data}
         return Value(
             self.words(data["value"], field),
             tuple(words for other in others if (words := self.words(other, field)).strip()),
@@ -205,7 +206,7 @@ class _Parser:
             self.confidence(data.get("confidence"), field),
             normal=self.words(data.get("normal"), field) or None,
             evidence=self.evidence(data.get("evidence") or (), field),
-            **{mark: self.flag(data[mark], field) for mark in RECORD_MARKS if mark in data},
+            **marks,
         )
 
     def evidence(self, items: Any, field: str) -> tuple[Place, ...]:

@@ -26,6 +26,7 @@ class Discourse(NamedTuple):
     nodes: Sequence[ConceptNode]
     referents: Sequence[Referent]
     date: str | None = None
+    pages: Sequence[int] = ()
     # Whether to keep the decisions, and what they ruled out.
     explaining: bool = False
 

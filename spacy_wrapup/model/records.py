@@ -26,28 +26,42 @@ class Value:
     # Whether all its evidence is denied, and whether none of it is stated as a fact.
     negated: bool = False
     hypothetical: bool = False
+    # As the gold writes such values, where that is not in the words of the text.
+    coded: str | None = None
+    # Whether the slot's list has no entry for it.
+    unlisted: bool = False
+    # From 1: the page on which its words or its first evidence stand.
+    page: int | None = None
 
     @property
     def wordings(self) -> tuple[str, ...]:
         return self.value, *self.alternatives
 
+    @property
+    def cell(self) -> str:
+        """What belongs in a table."""
+        return self.coded or self.value
+
     def without_offsets(self) -> "Value":
         """For a value that somebody has changed. Its normal form is stale too."""
-        return replace(self, start=None, end=None, normal=None)
+        return replace(self, start=None, end=None, normal=None, page=None)
 
     def to_dict(self) -> dict[str, Any]:
         return _stated(
             value=self.value,
+            coded=self.coded,
             normal=self.normal,
             alternatives=list(self.alternatives) or None,
             start=self.start,
             end=self.end,
+            page=self.page,
             evidence=[{"start": start, "end": end} for start, end in self.evidence] or None,
             confidence=self.confidence,
             optional=self.optional or None,
             inferred=self.inferred or None,
             negated=self.negated or None,
             hypothetical=self.hypothetical or None,
+            unlisted=self.unlisted or None,
         )
 
     @classmethod
@@ -119,6 +133,8 @@ class Document:
     reviewed: bool = True
     # Further fields of the line, such as `relevance` and `matches`.
     extra: dict[str, Any] = field(default_factory=dict)
+    # Where each page of a PDF begins in the text.
+    pages: tuple[int, ...] = ()
 
     @property
     def is_gold(self) -> bool:
@@ -130,6 +146,7 @@ class Document:
             text=self.text,
             date=self.date,
             meta=self.meta,
+            pages=list(self.pages) or None,
             records=None if self.records is None else [r.to_dict() for r in self.records],
             reviewed=None if self.reviewed else False,
             **self.extra,

@@ -1,13 +1,15 @@
 """The user's output definition: record types and their slots."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NoReturn
 
 from spacy_wrapup.errors import WrapupError
 from spacy_wrapup.model import limits
 from spacy_wrapup.model.names import choices, find_name, loose
+from spacy_wrapup.model.records import Document, Value
 from spacy_wrapup.model.slots import OPEN_KINDS, ClosedSlot, PointerSlot, Slot
 from spacy_wrapup.model.slots.base import FLAGS
 
@@ -20,6 +22,8 @@ class RecordType:
     name: str
     key: str
     slots: dict[str, Slot]
+    # Every document has exactly one such record, even if it is empty.
+    per_document: bool = False
 
     @cached_property
     def holds_several_values(self) -> bool:
@@ -52,10 +56,27 @@ class Schema:
                 pointers.setdefault((slot.record, target), []).append(slot)
         return pointers
 
+    def adapted(self, gold: Iterable[Document]) -> "Schema":
+        """With the habits that these documents' records show."""
+        values: dict[tuple[str, str], list[tuple[Document, Value]]] = defaultdict(list)
+        for document in gold:
+            for record in document.records or ():
+                for name, _, value in record.items():
+                    values[record.type, name].append((document, value))
+        return self.changed(lambda slot: slot.adapted(values[slot.record, slot.name]))
+
+    def changed(self, change: Callable[[Slot], Slot]) -> "Schema":
+        types = {
+            name: replace(own, slots={name: change(slot) for name, slot in own.slots.items()})
+            for name, own in self.records.items()
+        }
+        return Schema(types)
+
     def to_dict(self) -> dict[str, Any]:
         return {
             "records": {
                 name: {
+                    **({"per_document": True} if record_type.per_document else {}),
                     "key": record_type.key,
                     "slots": {slot.name: slot.to_dict() for slot in record_type.slots.values()},
                 }
@@ -87,11 +108,13 @@ class _Builder:
         place = ("records", name)
         if "." in name:
             self.refuse(place, "a record type's name cannot hold a full stop. Rename it.")
-        settings = self.settings(types[name], place, ("key", "slots"))
+        settings = self.settings(types[name], place, ("per_document", "key", "slots"))
         specs = self.named(settings.get("slots"), (*place, "slots"), limits.SLOTS_PER_TYPE)
         slots = {slot: self.slot(name, slot, spec, types) for slot, spec in specs.items()}
         key = settings.get("key") or next(iter(slots))
-        return RecordType(name, self.one_of(key, slots, (*place, "key"), "slot"), slots)
+        key = self.one_of(key, slots, (*place, "key"), "slot")
+        per_document = self.flag(settings.get("per_document", "no"), (*place, "per_document"))
+        return RecordType(name, key, slots, per_document)
 
     def slot(self, record: str, name: str, spec: Any, types: Mapping[str, Any]) -> Slot:
         place: Route = ("records", record, "slots", name)

@@ -85,6 +85,7 @@ class Trainer:
         self, nlp: Language, schema: Schema, documents: Sequence[Document]
     ) -> Analysed:
         finder = _component(nlp, ConceptFinder)
+        schema = schema.adapted(sorted(documents, key=lambda own: (own.text, own.id)))
         written = as_entries(self.dictionary or (), schema)
         # The order of a file must not change the result.
         documents = sorted(documents, key=lambda document: (document.text, document.id))

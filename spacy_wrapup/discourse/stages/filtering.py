@@ -36,11 +36,12 @@ class Filter(Stage):
             for referent in range(len(scene.discourse.referents))
             for label, nodes in referent_nodes(scene, referent).items()
             for node in nodes
+            if scene.schema.slot(node.type, node.slot).admits(node.value, scene.discourse.date)
         ]
 
     def labels(self, questions: list[Question], gold: "Matching") -> list[int]:
         nodes = (question.subject.node for question in questions)
-        return [bool(gold.addresses(gold.schema.slot(n.type, n.slot), n.value, n)) for n in nodes]
+        return list(map(gold.verdict, nodes))
 
     def apply(self, scene: Scene, answers: Answers) -> Candidates:
         per_mention = self.statistics.get("per mention", ())

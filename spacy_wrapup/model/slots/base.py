@@ -1,7 +1,7 @@
 """What every kind of slot can do."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, ClassVar, NamedTuple, Self
 
@@ -51,6 +51,8 @@ class Slot:
     values: dict[str, tuple[str, ...]] = field(default_factory=dict, hash=False)
     # The record types that a pointer leads to.
     to: tuple[str, ...] = ()
+    # Plain data from `adapted`: how the gold writes its values, and how its texts do.
+    habits: dict[str, Any] = field(default_factory=dict, hash=False)
 
     @cached_property
     def label(self) -> str:
@@ -61,6 +63,19 @@ class Slot:
         """The slot for this column, if it looks like one of this kind."""
         raise NotImplementedError
 
+    def adapted(self, values: Sequence[tuple[Document, Value]]) -> Self:
+        """With the habits that these gold values, each beside its document, show."""
+        return self
+
+    def admits(self, words: str, date: str | None = None) -> bool:
+        """Whether words that were found can be a value of this slot at all."""
+        return True
+
+    def written(self, value: Value, date: str | None = None) -> Value:
+        """A value that was found, with its normal form and as the gold would write it."""
+        normal = self.normal(value.value, date)
+        return replace(value, normal=normal) if normal else value
+
     def normal(self, words: str, date: str | None = None) -> str | None:
         """The standard form of the words, if they have one. `date` is the document's."""
         return None
@@ -69,9 +84,13 @@ class Slot:
         """The forms of words that were found or predicted. They are right if one is `accepted`."""
         return frozenset((fold(words),))
 
+    def predicted(self, value: Value, date: str | None = None) -> frozenset[str]:
+        forms = self.stated(value.value, date)
+        return forms | self.stated(value.coded, date) if value.coded else forms
+
     def accepted(self, value: Value, date: str | None = None) -> frozenset[str]:
         """The forms that a key's value accepts, with those of its alternatives."""
-        return frozenset(map(fold, value.wordings))
+        return frozenset(map(fold, (*value.wordings, value.cell)))
 
     def could_be_one(self, words: str, others: str, date: str | None = None) -> bool:
         """Whether two values may be one thing, said at two lengths."""
@@ -80,6 +99,10 @@ class Slot:
 
     def places(self, locator: Locator, value: Value) -> list[Place]:
         """Where the text states a key's value."""
+        return []
+
+    def near_places(self, locator: Locator, value: Value) -> list[Place]:
+        """Where the text may mean a gold value in other words. They are no negative examples."""
         return []
 
     def checked(self, value: Value, text: str, date: str | None) -> Value:

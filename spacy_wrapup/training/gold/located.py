@@ -29,6 +29,8 @@ class GoldValue(NamedTuple):
     # The places that the gold means, as far as is known, and all that state the value.
     places: list[Place]
     everywhere: list[Place]
+    # Where the text may mean it in other words.
+    near: list[Place]
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,7 +50,8 @@ class Gold:
                     places = everywhere = slot.places(locator, value)
                     if value.start is not None:
                         everywhere = slot.places(locator, replace(value, start=None, end=None))
-                    found.append(GoldValue(record, slot, position, value, places, everywhere))
+                    near = slot.near_places(locator, value)
+                    found.append(GoldValue(record, slot, position, value, places, everywhere, near))
         return cls(schema, document, found)
 
     @cached_property
@@ -75,6 +78,13 @@ class Gold:
             for own in self.open
             if own.slot.label in self.per_mention and own.places
         }
+
+    @cached_property
+    def near(self) -> dict[str, list[Place]]:
+        near: dict[str, list[Place]] = defaultdict(list)
+        for own in self.open:
+            near[own.slot.label] += own.near
+        return dict(near)
 
     @cached_property
     def _places(self) -> dict[str, list[Place]]:

@@ -32,6 +32,12 @@ class Matching:
             found = {address for address, pin in pins if not pin or word in tokens.covering(*pin)}
         return sorted(found)
 
+    def verdict(self, node: ConceptNode) -> int:
+        """1 if it is right, 0 if it is wrong, and -1 for a near match, which teaches nothing."""
+        if self.addresses(self.schema.slot(node.type, node.slot), node.value, node):
+            return 1
+        return -(node.place in self.gold.near.get(node.label, ()))
+
     def _addresses_of(self, value: CandidateValue) -> list[Address]:
         if value not in self._addresses:
             self._addresses[value] = self.addresses(value.slot, value.value, value.node)

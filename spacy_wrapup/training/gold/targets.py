@@ -27,9 +27,9 @@ class Targets:
         for value in gold.open:
             column = column_of[value.slot.label]
             self.document[0, column] = 1
-            if value.places != value.everywhere and value.slot.label not in gold.per_mention:
-                for head, _ in _heads(tokens, value.everywhere):
-                    self.words[head, column] = self.words[head, column] or -1
+            doubtful = [] if value.slot.label in gold.per_mention else value.everywhere
+            for head, _ in _heads(tokens, [*doubtful, *value.near]):
+                self.words[head, column] = self.words[head, column] or -1
             for head, words in _heads(tokens, value.places):
                 self.words[head, column] = self.sentences[tokens.sentences[head], column] = 1
                 self.extents.setdefault((head, column), set()).add((words[0], words[-1]))
