@@ -45,6 +45,7 @@ def bootstrap(
     """Learn extraction patterns from a few seeds and unlabelled text."""
     from spacy_wrapup.components.loading import load_pipeline
     from spacy_wrapup.components.saving import check_replaceable, saving
+    from spacy_wrapup.formats.atomic import check_new
     from spacy_wrapup.formats.reading import read_documents
     from spacy_wrapup.formats.schema import read_schema
     from spacy_wrapup.patterns.classes import read_classes
@@ -53,10 +54,13 @@ def bootstrap(
         PATTERNS_PATH,
         Bootstrapper,
         earlier_edits,
+        examples_path,
         load_learner,
+        save_examples,
     )
 
     check_replaceable(output, overwrite)
+    check_new(examples_path(output), overwrite)
     given = read_entries(seeds) if seeds else []
     known = read_classes(classes) if classes else read_classes()
     definition = read_schema(schema) if schema else None
@@ -74,11 +78,11 @@ def bootstrap(
         learner, texts, given, examples=examples, edits=edits, schema=definition
     )
     with saving(nlp, output, overwrite):
-        pass
+        save_examples(learned, output)
     _summarise(learned, len(texts), learner.word_model)
     print(
-        f"Saved the pipeline to {output}. Review {output / PATTERNS_PATH}, and run this again "
-        "with --overwrite: it keeps your changes to that file."
+        f"Saved the pipeline to {output}. Review {output / PATTERNS_PATH} beside its examples in "
+        f"{examples_path(output)}, and run this again with --overwrite: it keeps your changes."
     )
 
 

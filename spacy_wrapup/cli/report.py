@@ -34,12 +34,13 @@ def report(
 ) -> None:
     """Write a web page that shows each document beside its records, with reasons and scores."""
     from spacy_wrapup.components.loading import load_pipeline
+    from spacy_wrapup.formats.atomic import check_new
     from spacy_wrapup.formats.reading import read_documents
     from spacy_wrapup.formats.schema import read_schema
     from spacy_wrapup.report.inquiry import schema_of
-    from spacy_wrapup.report.page import Report, check_replaceable
+    from spacy_wrapup.report.page import Report
 
-    check_replaceable(output, overwrite)
+    check_new(output, overwrite)
     nlp = load_pipeline(model, code=code or ()) if model else None
     definition = read_schema(schema) if schema else schema_of(nlp) if nlp else None
     if definition is None:

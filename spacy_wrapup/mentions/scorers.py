@@ -36,7 +36,7 @@ _WEAKEST_FIRST_CUE, _WEAKEST_FURTHER_CUE = 0.04, 0.25
 _HEADS_AT_ONCE = 512
 
 
-class Description(NamedTuple):
+class WordFeatures(NamedTuple):
     """What the scorers see of one document."""
 
     reading: Reading
@@ -46,7 +46,7 @@ class Description(NamedTuple):
     topic_features: np.ndarray
 
     @classmethod
-    def of(cls, reading: Reading, tags: Sequence[str], templates: dict[str, str]) -> "Description":
+    def of(cls, reading: Reading, tags: Sequence[str], templates: dict[str, str]) -> "WordFeatures":
         heads = Heads(reading.words, tags, reading.patterns)
         features = TEMPLATES[templates["words"]](heads)
         return cls(reading, heads, features, TEMPLATES[templates["topic"]](reading.words))
@@ -55,7 +55,7 @@ class Description(NamedTuple):
 class Chances(NamedTuple):
     """Probabilities, with a column a label."""
 
-    seen: Description
+    seen: WordFeatures
     # A row for each word that can head a value: from each scorer, and from all together.
     by_scorer: dict[str, np.ndarray]
     heads: np.ndarray
@@ -89,11 +89,11 @@ class Scorers:
     floors: np.ndarray
     known: list[dict[str, int]]
 
-    def describe(self, reading: Reading) -> Description:
-        return Description.of(reading, self.head_tags, self.templates)
+    def describe(self, reading: Reading) -> WordFeatures:
+        return WordFeatures.of(reading, self.head_tags, self.templates)
 
     def score(
-        self, seen: Description, dictionary: Dictionary, encoded: np.ndarray | None = None
+        self, seen: WordFeatures, dictionary: Dictionary, encoded: np.ndarray | None = None
     ) -> Chances:
         """`encoded` is an encoder's log odds for every word, where there is one."""
         reading, heads, features, topics = seen

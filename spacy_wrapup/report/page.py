@@ -55,9 +55,6 @@ class Page:
             temporary.write_text(self.html, encoding="utf-8", errors="replace")
 
 
-check_replaceable = check_new
-
-
 def render(doc: Doc, nlp: Language | None = None, *, threshold: float | None = None) -> Page:
     """A Doc's text beside its records. With the pipeline that made them, their reasons too."""
     document = to_document(doc)

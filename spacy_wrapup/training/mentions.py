@@ -19,7 +19,7 @@ from spacy_wrapup.mentions.cuts import learn_cuts
 from spacy_wrapup.mentions.dictionary import Dictionary, Entry
 from spacy_wrapup.mentions.labels import Labels
 from spacy_wrapup.mentions.reading import Reading
-from spacy_wrapup.mentions.scorers import FIRST_TEMPLATES, Description, Scorers, value_hash
+from spacy_wrapup.mentions.scorers import FIRST_TEMPLATES, Scorers, WordFeatures, value_hash
 from spacy_wrapup.model.folding import fold
 from spacy_wrapup.model.nodes import ConceptNode
 from spacy_wrapup.progress import track
@@ -128,7 +128,7 @@ class _Lessons:
         self.folds, self.written = folds, written
         self.head_tags = _head_tags(readings, targets)
         tracked = track(readings, "Reading sentences")
-        self.seen = [Description.of(reading, self.head_tags, _TEMPLATES) for reading in tracked]
+        self.seen = [WordFeatures.of(reading, self.head_tags, _TEMPLATES) for reading in tracked]
         vectors = readings[0].doc.vocab.vectors
         self.projection = Projection.fit(vectors)
 

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from spacy_wrapup.errors import WrapupError
-from spacy_wrapup.formats.corpora.brat_labels import Labels
+from spacy_wrapup.formats.corpora.brat_labels import BratLabels
 from spacy_wrapup.formats.documents.texts import decode, files_in, read_folder
 from spacy_wrapup.formats.options import Options
 from spacy_wrapup.model.records import Document, Record, Value
@@ -41,7 +41,7 @@ def read_brat(
     folder: Path, schema: Schema | None = None, options: Options | None = None
 ) -> Iterator[Document]:
     """The documents of a folder, by name. A text with no `.ann` file has not been looked at."""
-    options, files, labels = options or Options(), files_in(folder), Labels(schema)
+    options, files, labels = options or Options(), files_in(folder), BratLabels(schema)
     for path in files:
         if path.suffix == ".ann" and not path.with_suffix(".txt").is_file():
             raise WrapupError(f"{path}: its text is missing. Put {path.stem}.txt beside it.")
@@ -55,7 +55,7 @@ def read_brat(
 class _Standoff:
     """One `.ann` file, whose lines may come in any order."""
 
-    def __init__(self, path: Path, text: str, labels: Labels, options: Options) -> None:
+    def __init__(self, path: Path, text: str, labels: BratLabels, options: Options) -> None:
         self.path, self.text, self.labels, self.notify = path, text, labels, options.notify
         self.by_id: dict[str, Record] = {}
         self.lines: list[tuple[int, str, tuple[str, ...]]] = []

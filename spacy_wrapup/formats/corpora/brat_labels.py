@@ -12,7 +12,7 @@ from spacy_wrapup.model.slots import Slot
 WORDS_SLOT = "text"
 
 
-class Labels:
+class BratLabels:
     """The names for one folder: those of the schema, or else the first spelling of each label."""
 
     def __init__(self, schema: Schema | None) -> None:
