@@ -45,6 +45,16 @@ def to_records(scene: Scene, chosen: Chosen) -> list[Record]:
     return records
 
 
+def certainty(scene: Scene, chosen: Chosen) -> float:
+    """The chance that the least sure decision is right: to report a value, or to leave it out."""
+    chances = (
+        value.score if value in chosen.get(record, ()) else 1 - value.score
+        for record in scene.records.values()
+        for value in record.values
+    )
+    return round(min(chances, default=1.0), 4)
+
+
 def _stated(scene: Scene, chosen: Chosen, record: CandidateRecord) -> list[CandidateValue]:
     """The record's values that the text speaks of, or those that it was inferred from."""
     found = [value for value in chosen.get(record, ()) if value.node]

@@ -109,6 +109,11 @@ class Slot:
         """A value from a user's file as this slot holds it, or else `UnfitValue`."""
         return value
 
+    def how_learned(self) -> str:
+        """In plain words, for a user."""
+        written = ", and written as in your keys" if self.habits else ""
+        return f"found in the text{'' if self.kind == 'text' else f' as a {self.kind}'}{written}"
+
     def to_dict(self) -> str | dict[str, Any]:
         """The slot as a schema file has it, in its shortest form."""
         flags = {flag: True for flag in FLAGS if getattr(self, flag)}

@@ -4,15 +4,17 @@ from collections import Counter, defaultdict
 from dataclasses import replace
 from typing import Any, Self
 
+from spacy_wrapup.model import limits
 from spacy_wrapup.model.locating import Locator
 from spacy_wrapup.model.names import choices, find_name, loose
 from spacy_wrapup.model.records import Value
 from spacy_wrapup.model.slots.base import Column, Slot, UnfitValue
 
-# A column is a class if it has no more members than this, each used twice on average.
-_MOST_MEMBERS = 25
-# Words that the texts nearly always state are better left open, unless they are very few.
-_NEARLY_ALWAYS, _VERY_FEW = 0.9, 6
+# A column is a class if its members are used this often on average.
+_LEAST_USES = 2
+# Words that the texts mostly state are better left open, as new ones can then be found, unless
+# they are very few and each is used often.
+_MOSTLY, _VERY_FEW, _OFTEN = 0.7, 6, 5
 # A member's own name is a keyword if this share of its texts have it.
 _TELLING = 1 / 3
 
@@ -26,12 +28,12 @@ class ClosedSlot(Slot):
         spellings: dict[str, Counter[str]] = defaultdict(Counter)
         for words in (words for _, value in column.values for words in value.wordings):
             spellings[loose(words)][words.strip()] += 1
-        if not 0 < len(spellings) <= min(_MOST_MEMBERS, len(column.values) / 2):
-            return None
         texts = [(Locator(d.text), value) for d, value in column.sample if d.text]
+        if not 0 < len(spellings) <= min(limits.VALUES_PER_CLASS, len(column.values) / _LEAST_USES):
+            return None
         stated = sum(bool(locator.wordings(value.wordings)) for locator, value in texts)
-        are_few = len(spellings) <= min(_VERY_FEW, len(column.values) / 5)
-        if stated >= _NEARLY_ALWAYS * len(texts) and not are_few:
+        are_few = len(spellings) <= min(_VERY_FEW, len(column.values) / _OFTEN)
+        if stated >= _MOSTLY * len(texts) and not are_few:
             return None
         members: dict[str, tuple[str, ...]] = {}
         for name, counts in spellings.items():
@@ -51,6 +53,10 @@ class ClosedSlot(Slot):
             f"{words!r} is not a value of {self.label}. {choices(words, self.values)} "
             "If it is a new one, add it to the schema."
         )
+
+    def how_learned(self) -> str:
+        keywords = "its keywords and " if any(self.values.values()) else ""
+        return f"chosen among {len(self.values)} categories, from {keywords}the words of the text"
 
     def _settings(self) -> dict[str, Any]:
         keywords = {value: list(words) for value, words in self.values.items()}

@@ -22,5 +22,8 @@ class PointerSlot(Slot):
     def accepted(self, value: Value, date: str | None = None) -> frozenset[str]:
         return frozenset(value.wordings)
 
+    def how_learned(self) -> str:
+        return f"linked to one of the document's {' or '.join(self.to)} records"
+
     def _settings(self) -> dict[str, Any]:
         return {"to": self.to[0] if len(self.to) == 1 else list(self.to)}
