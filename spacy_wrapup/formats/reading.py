@@ -182,10 +182,10 @@ class Reader:
             raise WrapupError(f"{path}: there is no such file or folder.")
         elif tables := table_files(path):
             from spacy_wrapup.formats.tables.columns import read_tables
-            from spacy_wrapup.formats.tables.reading import table_lines
+            from spacy_wrapup.formats.tables.reading import table_documents
 
             found = read_tables(tables, self.schema, self.options)
-            yield from table_lines(found, self.schema, self.texts, self.options)
+            yield from table_documents(found, self.schema, self.texts, self.options)
         elif path.is_dir():
             yield from _as_raw(self._folder(path), path)
         elif suffix in JSONL_SUFFIXES or not path.is_file():

@@ -3,6 +3,7 @@
 import datetime
 import re
 from collections.abc import Mapping, Sequence
+from dataclasses import fields
 from typing import Any, NamedTuple, NoReturn
 
 from spacy_wrapup.errors import WrapupError
@@ -14,11 +15,10 @@ from spacy_wrapup.model.slots import DateSlot, Slot, UnfitValue
 
 # What a record or a value can be marked as.
 RECORD_MARKS = ("optional", "inferred", "negated", "hypothetical")
-_DOCUMENT_FIELDS = frozenset({"id", "text", "date", "meta", "records", "reviewed"})
+_DOCUMENT_FIELDS = frozenset({"id", "text", "date", "meta", "pages", "records", "reviewed"})
 _RECORD_FIELDS = frozenset({"id", "type", "slots", "confidence", *RECORD_MARKS})
-_VALUE_FIELDS = frozenset(
-    {"value", "alternatives", "normal", "start", "end", "evidence", "confidence", *RECORD_MARKS}
-)
+VALUE_MARKS = (*RECORD_MARKS, "unlisted")
+_VALUE_FIELDS = frozenset(field.name for field in fields(Value))
 _ISO_DATE = re.compile(r"(\d{4})(?:-(\d\d)(?:-(\d\d)(?:[T ].+)?)?)?")
 _DOCUMENT_DATE = DateSlot("document", "date")
 
@@ -83,9 +83,20 @@ class _Parser:
         check_length(len(self.text), self.source)
         self.date = self.document_date(self.words(data.get("date"), "date").strip())
         reviewed = "reviewed" not in data or self.flag(data["reviewed"], "reviewed")
+        pages = self.pages(data.get("pages") or ())
         records = None if data.get("records") is None else self.records(data["records"])
         extra = {name: item for name, item in data.items() if name not in _DOCUMENT_FIELDS}
-        return Document(id, self.text, records, self.date, data.get("meta"), reviewed, extra)
+        return Document(id, self.text, records, self.date, data.get("meta"), reviewed, extra, pages)
+
+    def pages(self, items: Any) -> tuple[int, ...]:
+        is_whole = isinstance(items, list | tuple) and all(type(item) is int for item in items)
+        if not is_whole or [0, *items] != sorted([0, *items]):
+            self.refuse(
+                "pages",
+                "expected where each page begins in the text, as in [0, 2150, 4310]. "
+                "Move anything else into `meta`.",
+            )
+        return tuple(items)
 
     def document_date(self, words: str) -> str | None:
         if not words or _is_iso_date(words):
@@ -197,7 +208,7 @@ class _Parser:
             self.refuse(field, "the object has no `value`. Add it, or write a plain string.")
         others = data.get("alternatives") or ()
         others = others if isinstance(others, list | tuple) else [others]
-        marks: dict[str, Any] = {m: self.flag(data[m], field) for m in RECORD_MARKS if m in data}
+        marks: dict[str, Any] = {m: self.flag(data[m], field) for m in VALUE_MARKS if m in data}
         return Value(
             self.words(data["value"], field),
             tuple(words for other in others if (words := self.words(other, field)).strip()),
@@ -206,6 +217,8 @@ class _Parser:
             self.confidence(data.get("confidence"), field),
             normal=self.words(data.get("normal"), field) or None,
             evidence=self.evidence(data.get("evidence") or (), field),
+            coded=self.words(data.get("coded"), field).strip() or None,
+            page=self.page(data.get("page"), field),
             **marks,
         )
 
@@ -254,6 +267,11 @@ class _Parser:
         if item is not None and not (isinstance(item, int | float) and item % 1 == 0):
             self.refuse(field, f"an offset is a whole number of characters, not {item!r:.60}.")
         return None if item is None else int(item)
+
+    def page(self, item: Any, field: str) -> int | None:
+        if item is not None and not (isinstance(item, int | float) and item % 1 == 0 and item > 0):
+            self.refuse(field, f"a page is a whole number from 1, not {item!r:.60}.")
+        return item and int(item)
 
     def confidence(self, item: Any, field: str) -> float | None:
         if item is not None and not (isinstance(item, int | float) and 0 <= item <= 1):

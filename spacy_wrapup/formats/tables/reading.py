@@ -35,7 +35,7 @@ class _Gathered:
     answers: set[bool | None] = field(default_factory=set)
 
 
-def table_lines(
+def table_documents(
     tables: list[Table], schema: Schema | None, texts: Texts | None, options: Options
 ) -> Iterator[RawDocument]:
     """Documents, in the order of their first rows. With no schema, other columns become `meta`."""
