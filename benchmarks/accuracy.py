@@ -12,8 +12,8 @@ from pathlib import Path
 
 from spacy.language import Language
 
-from spacy_wrapup.components.line import to_document
 from spacy_wrapup.components.loading import load_pipeline
+from spacy_wrapup.components.results import to_document
 from spacy_wrapup.components.saving import saving
 from spacy_wrapup.formats.reading import read_documents
 from spacy_wrapup.formats.schema import read_schema

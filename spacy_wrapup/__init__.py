@@ -6,7 +6,7 @@ from typing import Any
 from spacy_wrapup.errors import WrapupError
 
 # spaCy imports this package for every pipeline, so these are imported on first use.
-_MODULES = {"to_line": "components.line", "explain": "report.inquiry", "render": "report.page"}
+_MODULES = {"to_line": "components.results", "explain": "report.inquiry", "render": "report.page"}
 
 __all__ = ["WrapupError", "explain", "render", "to_line"]
 

@@ -13,7 +13,7 @@ from spacy.language import Language
 
 from benchmarks.corpora.sources import ASSETS
 from benchmarks.patterns import scenarios
-from spacy_wrapup.components.line import to_document
+from spacy_wrapup.components.results import to_document
 from spacy_wrapup.formats.reading import read_documents
 from spacy_wrapup.formats.schema import read_schema
 from spacy_wrapup.model import stored

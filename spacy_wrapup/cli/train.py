@@ -30,8 +30,8 @@ def train(
     **reading: Any,
 ) -> None:
     """Train a pipeline from a schema and example records."""
-    from spacy_wrapup.components.line import to_document
     from spacy_wrapup.components.loading import load_pipeline
+    from spacy_wrapup.components.results import to_document
     from spacy_wrapup.components.saving import check_replaceable, saving
     from spacy_wrapup.formats.documents.docbin import to_doc
     from spacy_wrapup.formats.reading import read_keys

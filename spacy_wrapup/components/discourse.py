@@ -13,12 +13,12 @@ from spacy_wrapup.acceleration.startup import collector_paused
 from spacy_wrapup.components.arguments import as_schema
 from spacy_wrapup.components.base import Annotator
 from spacy_wrapup.components.concepts import concept_nodes
-from spacy_wrapup.components.line import to_document
+from spacy_wrapup.components.results import to_document
 from spacy_wrapup.components.stateful import Stateful
 from spacy_wrapup.discourse.analyser import Analyser
 from spacy_wrapup.discourse.choosing import Policy, choose
 from spacy_wrapup.discourse.explaining import explanations
-from spacy_wrapup.discourse.output import to_records
+from spacy_wrapup.discourse.output import certainty, to_records
 from spacy_wrapup.errors import WrapupError
 from spacy_wrapup.formats.documents.docbin import from_doc
 from spacy_wrapup.learners.first_pass import FirstPass
@@ -55,13 +55,15 @@ class RecordBuilder(Annotator, Stateful):
     @collector_paused()
     def annotate(self, doc: Doc, tokens: Tokens, *, threshold: float | None = None) -> None:
         scene = self.analyser.run(self._discourse(doc, tokens))
-        records = to_records(scene, choose(scene, self._policy(threshold)))
+        chosen = choose(scene, self._policy(threshold))
+        records = to_records(scene, chosen)
         if len(records) > limits.RECORDS_PER_DOCUMENT:
             raise WrapupError(
                 f"This document gives {len(records):,} records, and the limit is "
                 f"{limits.RECORDS_PER_DOCUMENT:,}. Split it into shorter documents."
             )
         doc.user_data[stored.RECORDS] = [record.to_dict() for record in records]
+        doc.user_data[stored.CERTAINTY] = certainty(scene, chosen)
         # Whatever the Doc held before, these records are ours and nobody has checked them.
         doc.user_data[stored.DOCUMENT] = {
             **doc.user_data.get(stored.DOCUMENT, {}),

@@ -17,3 +17,5 @@ NODES = "wrapup.nodes"
 REFERENTS = "wrapup.referents"
 # `Record.to_dict()` of each record: our output, or the answer key on a reference Doc.
 RECORDS = "wrapup.records"
+# The chance that the least sure decision about those records is right.
+CERTAINTY = "wrapup.certainty"

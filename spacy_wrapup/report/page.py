@@ -14,7 +14,7 @@ from jinja2 import Template
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from spacy_wrapup.components.line import to_document
+from spacy_wrapup.components.results import to_document
 from spacy_wrapup.errors import WrapupError
 from spacy_wrapup.formats.atomic import check_new, replacing
 from spacy_wrapup.formats.preparing.drafting import draft_schema

@@ -9,7 +9,7 @@ from spacy.language import Language
 
 from spacy_wrapup import lang
 from spacy_wrapup.acceleration.backend import annotate
-from spacy_wrapup.components.line import to_document
+from spacy_wrapup.components.results import to_document
 from spacy_wrapup.errors import WrapupError
 from spacy_wrapup.formats.documents.docbin import to_doc
 from spacy_wrapup.formats.documents.jsonl import json_line
@@ -22,7 +22,7 @@ _KNOWN_FACTORIES = {
     "wrapup_discourse",
 }
 # What an earlier run said of a document is not carried over into this one's output.
-_OUR_FIELDS = {"skipped", "foreign", "error", "relevant", "relevance", "matches"}
+_OUR_FIELDS = {"skipped", "foreign", "error", "certainty", "relevant", "relevance", "matches"}
 # The tokenizer caches nothing inside a memory zone, so it first meets this many words outside one.
 _LASTING_WORDS = 10_000
 

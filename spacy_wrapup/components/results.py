@@ -1,4 +1,4 @@
-"""From an annotated Doc to its output line."""
+"""What the components found in a Doc, as a document of the output."""
 
 from typing import Any
 
@@ -21,8 +21,10 @@ def to_document(doc: Doc) -> Document:
     )
     if stored.RECORDS in data:
         document.records = [Record.from_dict(record) for record in data[stored.RECORDS]]
+    if stored.CERTAINTY in data:
+        document.extra["certainty"] = data[stored.CERTAINTY]
     if stored.RELEVANCE in data:
-        document.extra = {
+        document.extra |= {
             "relevant": data[stored.RELEVANCE]["relevant"],
             "relevance": data[stored.RELEVANCE]["relevance"],
             "matches": [
