@@ -91,6 +91,9 @@ class Notation(Protocol):
     LINKING_WORDS: frozenset[str]
     SENTENCE_OPENERS: frozenset[str]
     HEADLINE_FIELDS: frozenset[str]
+    LEGAL_FORMS: frozenset[str]
+    # The short form of each legal form, and of "and", by its folded words.
+    NAME_SHORTHAND: Mapping[str, str]
 
     def normal_date(self, words: str, written: str | None = None) -> str | None: ...
     def normal_number(self, words: str) -> str | None: ...

@@ -9,6 +9,8 @@ from spacy_wrapup.lang.en.words import (
     ARTICLES,
     COORDINATORS,
     HEADLINE_FIELDS,
+    LEGAL_FORMS,
     LINKING_WORDS,
+    NAME_SHORTHAND,
     SENTENCE_OPENERS,
 )

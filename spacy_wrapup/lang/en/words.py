@@ -20,6 +20,23 @@ SENTENCE_OPENERS = words(
     " an in on at if when after according"
 )
 LEGAL_FORMS = words("inc corp co ltd plc llc llp lp gmbh ag sa nv bv spa pty cos")
+# What a name may write in full or short, with its short form.
+NAME_SHORTHAND = {
+    "and": "&",
+    "incorporated": "inc",
+    "corporation": "corp",
+    "company": "co",
+    "companies": "cos",
+    "limited": "ltd",
+    "proprietary": "pty",
+    "limited liability company": "llc",
+    "limited liability co": "llc",
+    "limited liability partnership": "llp",
+    "limited partnership": "lp",
+    "public limited company": "plc",
+    "aktiengesellschaft": "ag",
+    "societe anonyme": "sa",
+}
 TITLES = words("mr mrs ms dr prof gen col lt maj capt sgt adm rev sen rep gov msgr")
 WEEKDAYS = words("monday tuesday wednesday thursday friday saturday sunday")
 MONTHS = words(
