@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NoReturn
 
@@ -12,6 +12,7 @@ from spacy_wrapup.model.names import choices, find_name, loose
 from spacy_wrapup.model.records import Document, Value
 from spacy_wrapup.model.slots import OPEN_KINDS, ClosedSlot, PointerSlot, Slot
 from spacy_wrapup.model.slots.base import FLAGS
+from spacy_wrapup.model.table_layout import TableLayout
 
 # The way from a schema's top to one of its parts, such as ("records", "company", "key").
 Route = tuple[str, ...]
@@ -33,6 +34,7 @@ class RecordType:
 @dataclass(frozen=True)
 class Schema:
     records: dict[str, RecordType]
+    table: TableLayout = field(default_factory=TableLayout)
 
     def slots(self) -> Iterator[Slot]:
         for record_type in self.records.values():
@@ -70,10 +72,11 @@ class Schema:
             name: replace(own, slots={name: change(slot) for name, slot in own.slots.items()})
             for name, own in self.records.items()
         }
-        return Schema(types)
+        return replace(self, records=types)
 
     def to_dict(self) -> dict[str, Any]:
-        return {
+        table = self.table.to_dict()
+        return ({"table": table} if table else {}) | {
             "records": {
                 name: {
                     **({"per_document": True} if record_type.per_document else {}),
@@ -101,8 +104,27 @@ class _Builder:
         if not isinstance(data, Mapping) or "records" not in data:
             self.refuse((), "a schema starts with `records:`, with the record types under it.")
         place = ("records",)
-        types = self.named(self.settings(data, (), place)["records"], place, limits.RECORD_TYPES)
-        return Schema({name: self.record_type(name, types) for name in types})
+        settings = self.settings(data, (), ("table", *place))
+        types = self.named(settings["records"], place, limits.RECORD_TYPES)
+        schema = Schema({name: self.record_type(name, types) for name in types})
+        return replace(schema, table=self.table(settings.get("table") or {}, schema))
+
+    def table(self, spec: Any, schema: Schema) -> TableLayout:
+        place, taken = ("table",), [slot.name for slot in schema.slots()]
+        spec = self.settings(spec, place, ("separators", "id", "text", "date", "columns"))
+        columns = self.words(spec.pop("columns", ()), (*place, "columns"))
+        separators = spec.pop("separators", None) or {}
+        if not isinstance(separators, Mapping) or any(
+            str(each).strip(" ") not in (",", ";", "\n") for each in separators.values()
+        ):
+            self.refuse((*place, "separators"), 'give a slot ", ", "; " or "\\n": {tags: ", "}.')
+        separators = {find_name(name, taken) or name: each for name, each in separators.items()}
+        for name, heading in spec.items():
+            spec[name] = ", ".join(self.words(heading, (*place, name)))
+            if spec[name] and find_name(spec[name], taken):
+                self.refuse((*place, name), f"the heading {heading!r} is taken. Rename one.")
+            taken.append(spec[name])
+        return TableLayout(columns, separators=separators, **spec)
 
     def record_type(self, name: str, types: Mapping[str, Any]) -> RecordType:
         place = ("records", name)
