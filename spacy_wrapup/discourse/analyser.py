@@ -7,6 +7,7 @@ from typing import Any
 from spacy_wrapup.discourse.choosing import DENIED, REPEATED, Policy
 from spacy_wrapup.discourse.stage import Stage
 from spacy_wrapup.discourse.stages.attaching import Attach
+from spacy_wrapup.discourse.stages.classifying import Classify
 from spacy_wrapup.discourse.stages.defaulting import Default
 from spacy_wrapup.discourse.stages.filtering import Filter
 from spacy_wrapup.discourse.stages.inferring import Infer
@@ -31,7 +32,7 @@ _FIRST_TEMPLATES: dict[type[Stage], tuple[str, ...]] = {
     Verify: ("standing.v1", "contests.v1", "mention.v1"),
 }
 # What training uses now.
-_TEMPLATES = {**_FIRST_TEMPLATES}
+_TEMPLATES: dict[type[Stage], tuple[str, ...]] = {**_FIRST_TEMPLATES, Classify: ("category.v1",)}
 _KINDS = {kind.name: kind for kind in _TEMPLATES}
 _LEARNERS = {"boosted": "boosted", "id3": "id3.learner", "untrained": "untrained"}
 # Enough for the paper's deepest schema: equipment, its process, and that one's capability.
@@ -42,7 +43,7 @@ def untrained_stages() -> list[Stage]:
     rounds = range(1, _GENERATIONS_INFERRED + 1)
     again = [(name, round) for round in rounds for name in ("infer", "link", "split")]
     order = [(name, 0) for name in ("filter", "merge", "attach", "link", "split")]
-    order += *again, ("default", 0), ("verify", 0)
+    order += *again, ("classify", 0), ("default", 0), ("verify", 0)
     return [_KINDS[name](_TEMPLATES[_KINDS[name]], round) for name, round in order]
 
 

@@ -21,8 +21,8 @@ class Policy:
     """What training found of how the gold is kept. The defaults serve where there was none."""
 
     threshold: float = 0.3
-    # The record types whose gold records all have their key slot filled.
-    keyed: Sequence[str] = ()
+    # The slots that the gold never leaves empty, among keys and those of `per_document` types.
+    filled: Sequence[str] = ()
     # The doubts that rule no value out: in any slot, or as in "denied type.slot".
     tolerated: Sequence[str] = (DENIED,)
 
@@ -91,7 +91,7 @@ def choose(scene: Scene, policy: Policy) -> Chosen:
             sources[value.target].append(record)
             if value.target and value.score >= policy.threshold:
                 (twins if (record, value) in excluded else wanted).add(value.target)
-    alive = scene.records.keys() - (twins - wanted)
+    alive = {id for id, r in scene.records.items() if r.is_whole or id not in twins or id in wanted}
     chosen: Chosen = {}
     waiting = list(scene.records.values())
     while waiting:
@@ -100,7 +100,7 @@ def choose(scene: Scene, policy: Policy) -> Chosen:
             possible = (v for v in record.values if not v.target or v.target in alive)
             values = best_first(value for value in possible if (record, value) not in excluded)
             chosen[record] = _reported(scene, record, values, policy)
-            if not chosen[record]:
+            if not (chosen[record] or record.is_whole):
                 del chosen[record]
                 alive.remove(record.id)
                 waiting += sources[record.id]
@@ -119,18 +119,17 @@ def _reported(
             sure.append(value)
         held[value.slot.name].append(value)
     # Defaults alone make no record.
-    if not any(value.node or value.target for value in sure):
+    if not (record.is_whole or any(value.node or value.target for value in sure)):
         return []
     definition, reported = scene.schema.records[record.type], []
     for name, slot in definition.slots.items():
         own = [value for value in sure if value.slot is slot] if name in held else []
-        is_key = name == definition.key
-        if not own and (slot.required or is_key):
-            is_needed = slot.required or record.type in policy.keyed
-            if is_needed or not any(value.node for value in sure):
-                own = held[name][:1]
-            if is_needed and not own:
+        if not own and (slot.required or slot.label in policy.filled):
+            own = held[name][:1]
+            if not (own or record.is_whole):
                 return []
+        elif not own and name == definition.key and not record.is_whole:
+            own = [] if any(value.node for value in sure) else held[name][:1]
         reported += sorted(own, key=lambda value: _place(scene, value)) if own[1:] else own
     return reported
 

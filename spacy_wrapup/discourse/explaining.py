@@ -81,7 +81,7 @@ def _found(value: CandidateValue) -> Step:
 
 
 def _needed(value: CandidateValue) -> Step:
-    slot = "a required slot" if value.slot.required else "the key slot"
+    slot = "a required slot" if value.slot.required else "a slot that is always filled"
     reason = f"the record is reported, and {slot} keeps its best value whatever the score"
     return Step("verify", "Is it needed all the same?", True, value.score, (reason,))
 

@@ -36,7 +36,7 @@ def to_records(scene: Scene, chosen: Chosen) -> list[Record]:
                 ids[record.id],
                 record.type,
                 slots,
-                confidence=round(max(value.score for value in values), 4),
+                confidence=round(max((value.score for value in values), default=1.0), 4),
                 inferred=record.round > 0,
                 negated=doubtful and all(value.negated for value in stated),
                 hypothetical=doubtful and any(value.hypothetical for value in stated),

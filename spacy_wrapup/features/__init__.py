@@ -1,6 +1,6 @@
 """Named feature templates. The numbers in one are part of its definition, and never change."""
 
-from spacy_wrapup.features import edges, heads, nodes, pairs, records, rivals, topics
+from spacy_wrapup.features import edges, heads, nodes, pairs, records, rivals, texts, topics
 
 # Importing them registers their templates.
-__all__ = ["edges", "heads", "nodes", "pairs", "records", "rivals", "topics"]
+__all__ = ["edges", "heads", "nodes", "pairs", "records", "rivals", "texts", "topics"]

@@ -8,6 +8,7 @@ from spacy_wrapup.features.scene import Scene, content, describe, fit, per_scene
 from spacy_wrapup.features.templates import flags, rough, template
 from spacy_wrapup.model.candidates import FIRM, CandidateRecord
 from spacy_wrapup.model.decisions import GUESS, Features
+from spacy_wrapup.model.nodes import CATEGORY, ConceptNode
 from spacy_wrapup.model.slots import Slot
 
 
@@ -28,6 +29,31 @@ def record(scene: Scene, proposal: Proposal) -> Features:
 @template("fit.v1")
 def fitting(scene: Scene, proposal: Proposal) -> Features:
     return fit(scene, *proposal[:3])
+
+
+@per_scene
+def categories(scene: Scene, _: None) -> dict[str, dict[str, ConceptNode]]:
+    """The nodes that were concluded from the whole document, by label and member."""
+    found: dict[str, dict[str, ConceptNode]] = {}
+    for node in scene.discourse.nodes:
+        if CATEGORY in node.scores:
+            found.setdefault(node.label, {})[node.value] = node
+    return found
+
+
+@template("category.v1")
+def category(scene: Scene, proposal: Proposal) -> Features:
+    nodes = categories(scene, None)[proposal.slot.label]
+    node, held = nodes[proposal.member], proposal.record.held(proposal.slot)
+    stated = next((value.score for value in held if value.value == node.value), 0.0)
+    # Scores outside 0 to 1 are not taken for probabilities, whose log odds would be weighed.
+    features: Features = {f"{name} score": 2 * score for name, score in node.scores.items()}
+    return features | {
+        GUESS: max(node.confidence, stated),
+        "value": node.value,
+        "mention score": stated,
+        "other closed value": next((v.score for v in held if v.value != node.value), 0.0),
+    }
 
 
 @per_scene

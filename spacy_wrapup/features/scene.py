@@ -114,7 +114,8 @@ class View:
         self.own = context(scene, tuple(self.words))
         self.inherited = context(scene, tuple(layers[1][:_MOST_INHERITED])) if layers[1:] else None
         # The head word of its strongest value.
-        node = max(record.base.values, key=attrgetter("first_score")).node
+        strongest = max(record.base.values, key=attrgetter("first_score"), default=None)
+        node = strongest.node if strongest else None
         self.lead = scene.tokens.at(node.head) if node else self.words[0]
         self.lemma = scene.tokens.lemmas[self.lead]
         self.closed = next((value for value in record.base.values if value.slot.is_closed), None)
@@ -166,9 +167,9 @@ def _description(scene: Scene, record: CandidateRecord) -> Features:
     for target, route in islice(seen.routes.items(), 1, _MOST_MENTIONS):
         closed = view(scene, target).closed
         features[f"points {route[1:]}"] = f"{target.type} {closed.value}" if closed else target.type
-    if all(value.negated for value in values):
+    if values and all(value.negated for value in values):
         features["negated"] = True
-    if all(value.hypothetical for value in values):
+    if values and all(value.hypothetical for value in values):
         features["hypothetical"] = True
     if record.round:
         features["inferred"] = True

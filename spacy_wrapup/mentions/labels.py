@@ -26,7 +26,7 @@ class Labels:
             (slot, value)
             for slot in self.schema.slots()
             if slot.must_match or self.schema.is_key(slot)
-            if not any(slot.values.values())
+            if not (any(slot.values.values()) or self.schema.records[slot.record].per_document)
             for value in slot.values
         ]
 

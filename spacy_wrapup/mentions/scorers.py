@@ -15,6 +15,7 @@ from spacy_wrapup.features.topics import bags
 from spacy_wrapup.features.words import hashed, sentence_place
 from spacy_wrapup.learners.linear import HASH_BITS, HashedLinear
 from spacy_wrapup.learners.network import Network
+from spacy_wrapup.mentions.categories import Categoriser
 from spacy_wrapup.mentions.cuts import Cuts, value_place
 from spacy_wrapup.mentions.dictionary import Dictionary
 from spacy_wrapup.mentions.labels import Labels
@@ -88,6 +89,7 @@ class Scorers:
     pattern_bias: np.ndarray
     floors: np.ndarray
     known: list[dict[str, int]]
+    categoriser: Categoriser | None = None
 
     def describe(self, reading: Reading) -> WordFeatures:
         return WordFeatures.of(reading, self.head_tags, self.templates)
@@ -119,6 +121,8 @@ class Scorers:
     def nodes(self, scores: Chances, labels: Labels) -> list[ConceptNode]:
         found = np.argwhere(scores.heads[:, : len(labels.slots)] >= self.floors)
         nodes = self._cue_nodes(scores, labels)
+        if self.categoriser:
+            nodes += self.categoriser.nodes(labels.schema, scores.seen.reading.tokens)
         return nodes + self._value_nodes(scores, labels, found) if len(found) else nodes
 
     def _edges(self, reading: Reading, heads: np.ndarray, columns: np.ndarray) -> list[np.ndarray]:
@@ -228,6 +232,9 @@ class Scorers:
         parts: dict[str, Any] = {name: HashedLinear(**data[name]) for name in _LINEAR_PARTS}
         parts["projection"] = Projection(**data["projection"])
         parts["network"] = Network(**data["network"])
+        if own := data.get("categoriser"):
+            known_templates([own["template"]])
+            parts["categoriser"] = Categoriser(**{**own, "scorer": HashedLinear(**own["scorer"])})
         return cls(**{**data, **parts})
 
 

@@ -104,6 +104,11 @@ class CandidateRecord:
         base = Foundation.of(values)
         return cls(id, values[0].slot.record, base.values, base, round)
 
+    @property
+    def is_whole(self) -> bool:
+        """Whether it is a document's one record of its type, which no values found."""
+        return not self.base.values
+
     def holding(self, values: Iterable[CandidateValue]) -> "CandidateRecord":
         return CandidateRecord(self.id, self.type, tuple(values), self.base, self.round)
 

@@ -6,6 +6,8 @@ from spacy_wrapup.model.records import Place
 
 # A node's `scores` have this where a written entry or a keyword found it.
 WRITTEN = "written"
+# And this where it was concluded from the whole document.
+CATEGORY = "category"
 
 
 class ConceptNode(NamedTuple):

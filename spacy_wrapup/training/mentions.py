@@ -23,6 +23,7 @@ from spacy_wrapup.mentions.scorers import FIRST_TEMPLATES, Scorers, WordFeatures
 from spacy_wrapup.model.folding import fold
 from spacy_wrapup.model.nodes import ConceptNode
 from spacy_wrapup.progress import track
+from spacy_wrapup.training.categories import categorised_slots, fit_categoriser
 from spacy_wrapup.training.gold.located import Gold
 from spacy_wrapup.training.gold.targets import Targets
 
@@ -202,6 +203,11 @@ class _Lessons:
             pattern_bias=patterns.bias,
             floors=np.zeros(len(self.labels.slots)),
             known=[dict(sorted(counts.items())) for counts in known.values()],
+            categoriser=fit_categoriser(
+                categorised_slots(self.golds),
+                [self.golds[number] for number in taught],
+                [self.seen[number].reading.tokens.readable for number in taught],
+            ),
         )
         return scorers, Dictionary(self.labels.schema, [*self.written, *self._entries(patterns)])
 

@@ -19,8 +19,8 @@ _KNOTS = np.linspace(0, 1, 11)
 _PRIOR_COUNT = 50
 # Lower, few candidates are left to gain; higher, a likely value would be left out.
 _THRESHOLD_BOUNDS = (0.1, 0.5)
-# Fewer records may all have their key by chance.
-_FEWEST_KEYED = 10
+# Fewer records may all have a slot by chance.
+_FEWEST_FILLED = 10
 
 
 class FittedPolicy(NamedTuple):
@@ -52,7 +52,7 @@ def fit_policies(
         for item, doubt in doubts(scene, first)
         if item[1].score >= first
     ]
-    keyed, fitted = _keyed(golds), {}
+    filled, fitted = _always_filled(golds), {}
     for fold in all_folds(folds):
         use, rates, threshold = value_folds != fold, [0.0, 1.0], first
         if calibrate:
@@ -63,7 +63,7 @@ def fit_policies(
         tolerated = sorted(
             {name for name, _ in counts if counts[name, True] > counts[name, False] + 1}
         )
-        fitted[fold] = FittedPolicy(rates, Policy(threshold, keyed, tolerated))
+        fitted[fold] = FittedPolicy(rates, Policy(threshold, filled, tolerated))
     return fitted
 
 
@@ -93,10 +93,11 @@ def _scorers_verdicts(scene: Scene, gold: Gold, threshold: float) -> dict[Held, 
     }
 
 
-def _keyed(golds: Sequence[Gold]) -> list[str]:
-    counts = Counter(
-        (record.type, gold.schema.records[record.type].key in record.slots)
-        for gold in golds
-        for record in gold.records.values()
-    )
-    return sorted(t for t, _ in counts if counts[t, True] >= _FEWEST_KEYED and not counts[t, False])
+def _always_filled(golds: Sequence[Gold]) -> list[str]:
+    records, labels = [record for gold in golds for record in gold.records.values()], []
+    for name, definition in golds[0].schema.records.items():
+        own = [record for record in records if record.type == name]
+        for slot in definition.slots if definition.per_document else [definition.key]:
+            if len(own) >= _FEWEST_FILLED and all(slot in record.slots for record in own):
+                labels.append(definition.slots[slot].label)
+    return labels

@@ -1,11 +1,12 @@
 """What training tells the user: how good the result is, and what held it back."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from rich.console import Console
 
 from spacy_wrapup.discourse.analyser import Analyser
 from spacy_wrapup.model.records import Document
+from spacy_wrapup.model.slots import Slot
 from spacy_wrapup.scoring.counts import Counts
 from spacy_wrapup.scoring.scores import Scores
 from spacy_wrapup.training.gold.located import Gold
@@ -14,6 +15,8 @@ from spacy_wrapup.training.gold.located import Gold
 _FEW = 5
 # As many as fit on a screen.
 _MOST_LISTED = 8
+# An F1 near the agreement of two coders; examples enough to measure a gain on; a gain past noise.
+_GOOD, _PLENTY, _CLEAR_GAIN = 0.95, 50, 0.02
 
 
 def in_words(counts: Counts) -> str:
@@ -30,6 +33,8 @@ class Summary:
     # The positive and negative examples of each classifier.
     examples: dict[str, tuple[int, int]]
     analyser: Analyser
+    # By slot: what the second half of the examples added to its scorer's average precision.
+    gains: dict[str, float] = field(default_factory=dict)
 
     def not_found(self) -> list[str]:
         return [
@@ -59,6 +64,29 @@ class Summary:
             ],
         }
 
+    def slot_lines(self) -> list[str]:
+        """For each slot: how it is learned, how well, and whether more examples would help."""
+        lines = []
+        for slot in self.golds[0].schema.slots():
+            counts = self.scores.per_slot[slot.label]
+            score = f"F1 {counts.f1:.0%} on {counts.gold:,} values"
+            lines.append(
+                f"{slot.label}: {slot.how_learned()}. {score}. {self._advice(slot, counts)}"
+            )
+        return lines
+
+    def _advice(self, slot: Slot, counts: Counts) -> str:
+        if counts.f1 >= _GOOD:
+            return "It needs no more examples."
+        values = [own for gold in self.golds for own in gold.open if own.slot is slot]
+        missing = sum(not own.places for own in values)
+        if missing > (counts.gold - counts.correct) / 2:
+            return f"More examples will not help much: {missing:,} values are not in their text."
+        gain = self.gains.get(slot.label)
+        if counts.gold < _PLENTY or (gain is not None and gain >= _CLEAR_GAIN):
+            return "More examples are likely to help."
+        return "More examples may help." if gain is None else "More examples would help little."
+
     def text(self, most: int | None = None) -> str:
         def listed(items: list[str]) -> list[str]:
             more = len(items) - len(items[:most])
@@ -71,8 +99,7 @@ class Summary:
         ]
         if self.blank:
             lines.append(f"{self.blank} documents have no words, and were left out.")
-        if most is None:
-            lines += listed([f"{name}: F1 {c.f1:.1%}" for name, c in self.scores.per_slot.items()])
+        lines += listed(self.slot_lines())
         for reason, names in self.fallbacks().items():
             if names:
                 lines += [f"{len(names)} classifiers {reason}:", *listed(names)]

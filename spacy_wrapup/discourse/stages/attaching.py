@@ -27,7 +27,7 @@ class Attach(PairStage):
         hosts = {
             name: Neighbours(scene, records)
             for name, records in scene.candidates.by_type().items()
-            if scene.schema.records[name].holds_several_values
+            if scene.schema.records[name].holds_several_values and not records[0].is_whole
         }
         for value in scene.candidates.values:
             if value.slot.record in hosts:
@@ -77,8 +77,8 @@ class Attach(PairStage):
             host, value = question.subject.owner, question.subject.second.values[0]
             offers[host.id][value] = value.rescored(score, self.decided(scene, question, score))
             best_offer[value] = max(best_offer[value], score)
-        records, passed_over = [], []
-        for record in scene.records.values():
+        records, passed_over = [r for r in scene.records.values() if r.is_whole], []
+        for record in (r for r in scene.records.values() if not r.is_whole):
             offered = best_first(({v: v for v in record.values} | offers[record.id]).values())
             # Each value is kept once, and one value in a slot that takes no more.
             kept: dict[tuple[str, str], CandidateValue] = {}

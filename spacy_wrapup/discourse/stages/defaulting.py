@@ -6,7 +6,7 @@ from sys import intern
 from typing import TYPE_CHECKING, Any
 
 from spacy_wrapup.discourse.stage import Answers, Question, Stage, Taught
-from spacy_wrapup.features.records import Proposal
+from spacy_wrapup.features.records import Proposal, categories
 from spacy_wrapup.features.scene import Scene
 from spacy_wrapup.model.candidates import CandidateRecord, Candidates, CandidateValue
 from spacy_wrapup.model.slots import Slot
@@ -26,7 +26,7 @@ class Default(Stage):
         counts: dict[str, Counter[str]] = defaultdict(Counter)
         for scene, gold in taught:
             for record, slot in _gaps(scene):
-                counts[slot.label].update(_gold_members(gold, record, slot))
+                counts[slot.label].update(gold.members(record, slot))
         members = {
             label: sorted(name for name in own if own[name] >= _LEAST_SHARE * own.total())
             for label, own in counts.items()
@@ -42,10 +42,7 @@ class Default(Stage):
         ]
 
     def labels(self, questions: list[Question], gold: "Matching") -> list[int]:
-        return [
-            member in _gold_members(gold, record, slot) if gold.matches(record) else -1
-            for record, slot, member, _ in (question.subject for question in questions)
-        ]
+        return [gold.has_member(*question.subject[:3]) for question in questions]
 
     def apply(self, scene: Scene, answers: Answers) -> Candidates:
         records, passed_over = dict(scene.records), []
@@ -73,11 +70,7 @@ class Default(Stage):
 
 def _gaps(scene: Scene) -> Iterator[tuple[CandidateRecord, Slot]]:
     for record in scene.records.values():
-        for slot in scene.schema.records[record.type].slots.values():
-            if slot.is_closed and not record.held(slot):
+        definition = scene.schema.records[record.type]
+        for slot in () if definition.per_document else definition.slots.values():
+            if slot.is_closed and not (record.held(slot) or slot.label in categories(scene, None)):
                 yield record, slot
-
-
-def _gold_members(gold: "Matching", record: CandidateRecord, slot: Slot) -> set[str]:
-    records = (gold.gold.records[id] for id in gold.matches(record))
-    return {name for own in records for value in own.values(slot.name) for name in value.wordings}

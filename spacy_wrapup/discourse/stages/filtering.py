@@ -9,8 +9,15 @@ from typing import TYPE_CHECKING, Any
 from spacy_wrapup.discourse.stage import Answers, Question, Stage, Taught
 from spacy_wrapup.features.nodes import Subject, referent_nodes, referent_words
 from spacy_wrapup.features.scene import Scene
-from spacy_wrapup.model.candidates import CandidateRecord, Candidates, CandidateValue, best_first
-from spacy_wrapup.model.nodes import WRITTEN, ConceptNode
+from spacy_wrapup.model.candidates import (
+    CandidateRecord,
+    Candidates,
+    CandidateValue,
+    Foundation,
+    best_first,
+)
+from spacy_wrapup.model.folding import fold
+from spacy_wrapup.model.nodes import CATEGORY, WRITTEN, ConceptNode
 
 if TYPE_CHECKING:
     from spacy_wrapup.training.gold.matching import Matching
@@ -36,6 +43,7 @@ class Filter(Stage):
             for referent in range(len(scene.discourse.referents))
             for label, nodes in referent_nodes(scene, referent).items()
             for node in nodes
+            if CATEGORY not in node.scores
             if scene.schema.slot(node.type, node.slot).admits(node.value, scene.discourse.date)
         ]
 
@@ -67,12 +75,28 @@ class Filter(Stage):
             kept += [_speaking_for(accepted)] if accepted else []
             passed_over += mentions[bool(accepted) :] if scene.discourse.explaining else []
         kept.sort(key=lambda value: value.words)
-        founders = enumerate((value for value in kept if value.score >= _FOUNDING), 1)
+        whole = [name for name, own in scene.schema.records.items() if own.per_document]
+        loose = [value for value in kept if value.slot.record not in whole]
+        founders = enumerate((value for value in loose if value.score >= _FOUNDING), 1)
         records = {id: CandidateRecord.of(id, [value]) for id, value in founders}
-        return Candidates(kept, records, passed_over)
+        for id, name in enumerate(whole, len(records) + 1):
+            records[id] = _whole(scene, id, name, [v for v in kept if v.slot.record == name])
+        return Candidates(loose, records, passed_over)
 
     def wording(self, scene: Scene, question: Question) -> str:
         return f"Is {question.subject.node.value!r} a reliable {question.subject.node.label}?"
+
+
+def _whole(scene: Scene, id: int, name: str, values: list[CandidateValue]) -> CandidateRecord:
+    """The document's one record of this type, which is certain. It takes each value once."""
+    distinct, seen = [], set()
+    for value in best_first(values):
+        normal = value.slot.normal(value.value, scene.discourse.date)
+        if (form := (value.slot.name, normal or fold(value.value))) not in seen:
+            seen.add(form)
+            distinct.append(value)
+    words = sorted({w for value in distinct if value.score >= _FOUNDING for w in value.words})
+    return CandidateRecord(id, name, tuple(distinct), Foundation((), 1.0, words, {}))
 
 
 def _speaking_for(mentions: list[CandidateValue]) -> CandidateValue:

@@ -107,7 +107,9 @@ class Infer(Stage):
 def _children(scene: Scene) -> Iterator[tuple[CandidateRecord, Slot]]:
     """Each record, with each pointer that a parent could be inferred from."""
     by_type, schema = scene.candidates.by_type(), scene.schema
-    for slot in schema.slots():
+    for slot in schema.slots() if len(scene.tokens) else ():
+        if schema.records[slot.record].per_document:
+            continue
         # A record that is known by a pointer is inferred from that pointer alone.
         if slot.to and (schema.is_key(slot) or not schema.key_of(slot.record).to):
             yield from ((record, slot) for name in slot.to for record in by_type.get(name, ()))

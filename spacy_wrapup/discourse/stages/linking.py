@@ -31,7 +31,8 @@ class Link(PairStage):
 
     def searches(self, scene: Scene) -> Iterator[Search]:
         pointers = scene.schema.pointers_between
-        if not pointers or not any(r.round == self.round for r in scene.records.values()):
+        has_new = any(record.round == self.round for record in scene.records.values())
+        if not (pointers and has_new and len(scene.tokens)):
             return
         by_type = scene.candidates.by_type()
         new = {name: [r for r in own if r.round == self.round] for name, own in by_type.items()}

@@ -3,6 +3,7 @@
 import heapq
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from sys import intern
 from typing import TYPE_CHECKING, Any
 
@@ -29,7 +30,8 @@ class Merge(PairStage):
 
     def searches(self, scene: Scene) -> Iterator[Search]:
         for record_type, records in scene.candidates.by_type().items():
-            yield Search(record_type, records, Neighbours(scene, records))
+            if not records[0].is_whole:
+                yield Search(record_type, records, Neighbours(scene, records))
 
     def wanted(self, search: Search, source: CandidateRecord, gold: "Matching") -> set[str]:
         return gold.matches(source)
@@ -78,12 +80,14 @@ class Merge(PairStage):
         weak = best_first(value for value in told.values() if value not in grouped)
         records = [CandidateRecord.of(id, group) for id, group in enumerate(groups, 1)]
         records += _homeless(scene.schema, records, weak)
+        whole = [record for record in scene.records.values() if record.is_whole]
+        records += [replace(r, id=id) for id, r in enumerate(whole, len(records) + 1)]
         by_id = {record.id: record for record in records}
         return Candidates(list(told.values()), by_id, scene.candidates.passed_over)
 
     def _groups(self, scene: Scene, scores: dict[Any, float]) -> list[list[CandidateValue]]:
         """Join the best pair of groups while the average of the scores between them is a yes."""
-        groups = {id: list(record.values) for id, record in scene.records.items()}
+        groups = {id: list(r.values) for id, r in scene.records.items() if not r.is_whole}
         fixed = {id: record.base.fixed for id, record in scene.records.items()}
         # For each pair of groups: the sum of weighted scores, and the sum of the weights.
         bonds: dict[int, dict[int, tuple[float, float]]] = defaultdict(dict)

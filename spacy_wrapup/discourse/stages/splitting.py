@@ -35,7 +35,9 @@ class Split(Stage):
         questions = []
         for record in scene.records.values():
             by_slot = defaultdict(list)
-            for pointer in record.pointers() if record.round == self.round else ():
+            for pointer in (
+                record.pointers() if record.round == self.round and not record.is_whole else ()
+            ):
                 by_slot[pointer.slot.label].append(pointer)
             for label, pointers in by_slot.items():
                 for one, other in combinations(best_first(pointers)[:_MOST_TARGETS], 2):

@@ -12,9 +12,9 @@ from spacy_wrapup.model.slots.base import Column, Slot, UnfitValue
 
 # A column is a class if its members are used this often on average.
 _LEAST_USES = 2
-# Words that the texts mostly state are better left open, as new ones can then be found, unless
-# they are very few and each is used often.
-_MOSTLY, _VERY_FEW, _OFTEN = 0.7, 6, 5
+# Words that the texts state are better left open, as new ones can then be found: unless a class
+# would reach this much more of the values, or they are very few and each is used often.
+_CLEAR_GAIN, _VERY_FEW, _OFTEN = 0.1, 6, 5
 # A member's own name is a keyword if this share of its texts have it.
 _TELLING = 1 / 3
 
@@ -33,7 +33,9 @@ class ClosedSlot(Slot):
             return None
         stated = sum(bool(locator.wordings(value.wordings)) for locator, value in texts)
         are_few = len(spellings) <= min(_VERY_FEW, len(column.values) / _OFTEN)
-        if stated >= _MOSTLY * len(texts) and not are_few:
+        # Good and Turing: the chance of a new member is the share of those that were seen once.
+        known = 1 - sum(own.total() == 1 for own in spellings.values()) / len(column.values)
+        if stated >= (known - _CLEAR_GAIN) * len(texts) and not are_few:
             return None
         members: dict[str, tuple[str, ...]] = {}
         for name, counts in spellings.items():

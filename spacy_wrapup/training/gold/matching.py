@@ -64,6 +64,15 @@ class Matching:
     def parents(self, records: set[str], slot: Slot) -> set[str]:
         return {p for id in records for p, _ in self.gold.holders.get((slot.label, id), ())}
 
+    def members(self, record: CandidateRecord, slot: Slot) -> set[str]:
+        values = (v for id in self.matches(record) for v in self.gold.records[id].values(slot.name))
+        return {member for value in values for member in value.wordings}
+
+    def has_member(self, record: CandidateRecord, slot: Slot, member: str) -> int:
+        """-1 for a wrong record: whether a record is right is not a question about its slots."""
+        is_right = self.matches(record) or self.schema.records[record.type].per_document
+        return member in self.members(record, slot) if is_right else -1
+
     @cached_property
     def found(self) -> set[str]:
         """The gold records that some firm record stands for."""
@@ -82,6 +91,8 @@ class Matching:
     def matches_without(
         self, record: CandidateRecord, ignored: Slot | None, depth: int = POINTERS_FOLLOWED
     ) -> set[str]:
+        if self.schema.records[record.type].per_document:
+            return self._of_type(record)
         by_values: Counter[str] = Counter()
         values = [value for value in record.base.values if not value.target]
         for value in values:
@@ -100,9 +111,11 @@ class Matching:
             # An inferred record is known by what it points to.
             found = {id for id in by_pointers if id in by_values or not values}
         elif record.round:
-            of_type = {id for id, own in self.gold.records.items() if own.type == record.type}
-            found = set(by_values) if values else of_type
+            found = set(by_values) if values else self._of_type(record)
         return _highest({id: by_pointers[id] for id in found})
+
+    def _of_type(self, record: CandidateRecord) -> set[str]:
+        return {id for id, own in self.gold.records.items() if own.type == record.type}
 
     def _parents_of(self, pointer: CandidateValue, depth: int = POINTERS_FOLLOWED) -> set[str]:
         return self.parents(self.matches(self._records[pointer.target], depth), pointer.slot)
@@ -127,6 +140,9 @@ class Matching:
     def _aligned(self) -> dict[int, str]:
         supports = []
         for record in self._records.values():
+            if self.schema.records[record.type].per_document:
+                supports += [(0.0, record.id, id) for id in self._of_type(record)]
+                continue
             support: Counter[str] = Counter()
             for value in record.values:
                 if value.target:
