@@ -1,5 +1,6 @@
 """What the converters share."""
 
+import csv
 import tarfile
 import tempfile
 from collections.abc import Iterator
@@ -19,3 +20,15 @@ def unpacked(archive: Path) -> Iterator[Path]:
     with tempfile.TemporaryDirectory() as folder, tarfile.open(archive) as files:
         files.extractall(folder, filter="data")
         yield Path(folder)
+
+
+def read_rows(path: Path) -> list[dict[str, str]]:
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def write_rows(path: Path, rows: list[dict[str, str]]) -> None:
+    with path.open("w", encoding="utf-8", newline="") as file:
+        table = csv.DictWriter(file, list(rows[0]))
+        table.writeheader()
+        table.writerows(rows)
