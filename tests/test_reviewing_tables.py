@@ -60,7 +60,7 @@ def test_a_deleted_draft_does_not_join_a_document_with_a_like_id(tmp_path):
 def test_without_the_sheet_or_the_column_nothing_is_gold(tmp_path):
     assert gold(edited(tmp_path, lambda book: book.remove(book["_documents"]))) == []
     assert gold(edited(tmp_path, lambda book: book["_documents"].delete_cols(2))) == []
-    assert gold(edited(tmp_path, lambda book: book.active.delete_cols(2), FLAT), FLAT) == []
+    assert gold(edited(tmp_path, lambda book: book.active.delete_cols(3), FLAT), FLAT) == []
 
 
 @pytest.mark.parametrize("name", ["_documents", "firm"])

@@ -19,8 +19,20 @@ from spacy_wrapup.formats.schema import read_schema
 from spacy_wrapup.formats.writing import write_documents
 from spacy_wrapup.model.records import Document, Record, Value
 from spacy_wrapup.model.schema import Schema
+from spacy_wrapup.model.table_layout import TableLayout
 
 few = settings(max_examples=25)
+CODED = [
+    "2012-01-06",
+    "1900-02-28",
+    "2023-02-30",
+    "-20",
+    "0.1",
+    "0.00001",
+    "2.50",
+    "1" * 16,
+    "A, B; C",
+]
 NOTES = Schema.from_dict({"records": {"note": {"slots": {"words": "text"}}}})
 DEAL = {"buyer": {"to": "firm"}, "prices": {"kind": "number", "many": True}}
 DEALS = Schema.from_dict(
@@ -44,17 +56,26 @@ def folder(tmp_path_factory):
 
 @st.composite
 def marked_corpora(draw):
-    """Some values are negated or hypothetical, and some have evidence."""
+    """Some values are negated or hypothetical, coded, or have evidence; some schemas a layout."""
     schema, documents = draw(corpora())
+    names = [slot.name for slot in schema.slots()]
+    separators = {name: draw(st.sampled_from([";", ", ", "\n"])) for name in names}
+    own = TableLayout(("Notes", *reversed(names), "Ref", "Story"), "Ref", "Story", "", separators)
+    schema = replace(schema, table=draw(st.sampled_from([own, TableLayout()])))
 
-    def mark(value, text):
+    def mark(value, text, slot):
+        if slot.is_open and draw(st.booleans()):
+            coded = draw(st.sampled_from(CODED))
+            value = replace(value, coded=coded, page=2, unlisted=draw(rarely))
         evidence = ((0, len(text)),) if text and draw(rarely) else ()
         return replace(value, evidence=evidence, negated=draw(rarely), hypothetical=draw(rarely))
 
     for document in documents:
+        document.pages = draw(st.sampled_from([(), (0, 0)]))
         for record in document.records or ():
             for name, held in record.slots.items():
-                values = [mark(value, document.text) for value in record.values(name)]
+                slot = schema.slot(record.type, name)
+                values = [mark(value, document.text, slot) for value in record.values(name)]
                 record.slots[name] = values if isinstance(held, list) else values[0]
     return schema, documents
 

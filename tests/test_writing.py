@@ -52,10 +52,10 @@ def corrected(path, *changes):
 def test_least_certain_documents_come_first(tmp_path):
     write_documents(tmp_path / "out.xlsx", OUTPUT, SCHEMA)
     rows = openpyxl.load_workbook(tmp_path / "out.xlsx").active.values
-    assert [row[:7] for row in rows] == [
-        ("_document", "_reviewed", "_certainty", "_id", "buyer", "targets", "price"),
-        ("unsure", "no", 0.7, "r1", "Norvik", "Altek Corp; Brill", "$2 million"),
-        ("sure", "no", 0.9, "r1", "Norvik", None, None),
+    assert [row[:6] for row in rows] == [
+        ("_document", "buyer", "targets", "price", "_reviewed", "_certainty"),
+        ("unsure", "Norvik", "Altek Corp; Brill", "$2 million", "no", 0.7),
+        ("sure", "Norvik", None, None, "no", 0.9),
     ]
 
 

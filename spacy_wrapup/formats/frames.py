@@ -6,11 +6,10 @@ from typing import Any
 
 from spacy_wrapup.errors import WrapupError
 from spacy_wrapup.formats.tables.cells import SHOWN_MARKS
-from spacy_wrapup.formats.tables.sheets import normal_column
-from spacy_wrapup.formats.validation import RECORD_MARKS
+from spacy_wrapup.formats.tables.fields import FLAGS, field_of, slot_columns
+from spacy_wrapup.formats.validation import RECORD_MARKS, completed
 from spacy_wrapup.model.records import Document, Record
 from spacy_wrapup.model.schema import Schema
-from spacy_wrapup.model.slots import Slot
 
 
 def to_frames(documents: Iterable[Document], schema: Schema) -> dict[str, Any]:
@@ -18,11 +17,13 @@ def to_frames(documents: Iterable[Document], schema: Schema) -> dict[str, Any]:
     pandas = _optional("pandas")
     rows: dict[str, list[dict[str, Any]]] = {name: [] for name in schema.records}
     for document in documents:
-        for record in document.records or ():
-            rows[record.type].append(_fields(document.id, record, schema))
+        for record in completed(document.records, schema):
+            rows[record.type].append(record_fields(document, record, schema))
     return {
-        name: pandas.DataFrame(found, columns=list(_fields("", Record("", name), schema)))
-        for name, found in rows.items()
+        name: pandas.DataFrame(
+            own, columns=[*record_fields(Document(""), Record("", name), schema)]
+        )
+        for name, own in rows.items()
     }
 
 
@@ -30,9 +31,9 @@ def to_graph(documents: Iterable[Document], schema: Schema) -> Any:
     """A MultiDiGraph with a node (document id, record id) a record, and an edge a pointer."""
     graph = _optional("networkx").MultiDiGraph()
     for document in documents:
-        for record in document.records or ():
+        for record in completed(document.records, schema):
             node = (document.id, record.id)
-            fields = {**_fields(document.id, record, schema), "_type": record.type}
+            fields = {**record_fields(document, record, schema), "_type": record.type}
             graph.add_nodes_from([(node, fields)])
             for name, _, value in record.items():
                 if schema.slot(record.type, name).is_pointer:
@@ -41,30 +42,16 @@ def to_graph(documents: Iterable[Document], schema: Schema) -> Any:
     return graph
 
 
-def slot_columns(slots: Iterable[Slot]) -> list[tuple[str, Slot, str]]:
-    """Each column's name, its slot, and the field of a value that it holds. Marks come last."""
-    columns, marks = [], []
-    for slot in slots:
-        columns.append((slot.name, slot, "value"))
-        if normal := normal_column(slot):
-            columns.append((normal, slot, "normal"))
-        marks += [(f"_{mark} {slot.name}", slot, mark) for mark in SHOWN_MARKS]
-    return columns + marks
-
-
-def record_fields(id: str, record: Record, slots: Iterable[Slot]) -> dict[str, Any]:
-    """A row for a record of the document `id`."""
-    fields: dict[str, Any] = {"_document": id, "_id": record.id}
-    for column, slot, field in slot_columns(slots):
-        items = [getattr(value, field) for value in record.values(slot.name)]
-        empty = False if field in SHOWN_MARKS else None
-        fields[column] = items if slot.many else next(iter(items), empty)
+def record_fields(document: Document, record: Record, schema: Schema) -> dict[str, Any]:
+    """The record's row. What a `many` slot holds is in lists."""
+    fields: dict[str, Any] = {"_document": document.id, "_id": record.id}
+    for column, slot, field in slot_columns(schema.records[record.type].slots.values()):
+        items = [field_of(value, field, document.text) for value in record.values(slot.name)]
+        fields[column] = (
+            items if slot.many else next(iter(items), False if field in FLAGS else None)
+        )
     marks = {f"_{mark}": getattr(record, mark) for mark in RECORD_MARKS}
     return {**fields, "_confidence": record.confidence, **marks}
-
-
-def _fields(id: str, record: Record, schema: Schema) -> dict[str, Any]:
-    return record_fields(id, record, schema.records[record.type].slots.values())
 
 
 def _optional(name: str) -> Any:

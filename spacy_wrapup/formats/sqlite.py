@@ -9,24 +9,25 @@ from pathlib import Path
 from typing import Any
 
 from spacy_wrapup.errors import WrapupError
-from spacy_wrapup.formats.frames import record_fields, slot_columns
-from spacy_wrapup.formats.tables.cells import SHOWN_MARKS
+from spacy_wrapup.formats.frames import record_fields
+from spacy_wrapup.formats.tables.fields import FLAGS, field_of, slot_columns
 from spacy_wrapup.formats.tables.layout import certainty, distinct
-from spacy_wrapup.formats.validation import RECORD_MARKS
-from spacy_wrapup.model.records import Document, Record
+from spacy_wrapup.formats.validation import RECORD_MARKS, completed
+from spacy_wrapup.model.records import Document
 from spacy_wrapup.model.schema import RecordType, Schema
 from spacy_wrapup.model.slots import Slot
 
 _SHARED_TABLES = """
 CREATE TABLE _documents (
     id TEXT PRIMARY KEY, text TEXT, date TEXT, reviewed INTEGER, certainty REAL,
-    records INTEGER, meta TEXT, extra TEXT);
+    records INTEGER, meta TEXT, extra TEXT, pages TEXT);
 CREATE TABLE _records (
     _document TEXT REFERENCES _documents, _id TEXT, type TEXT, PRIMARY KEY (_document, _id));
 CREATE TABLE _values (
     _document TEXT, _id TEXT, slot TEXT, position INTEGER, value TEXT, normal TEXT,
     alternatives TEXT, start INTEGER, "end" INTEGER, confidence REAL, optional INTEGER,
     inferred INTEGER, negated INTEGER, hypothetical INTEGER, evidence TEXT,
+    coded TEXT, page INTEGER, unlisted INTEGER,
     PRIMARY KEY (_document, _id, slot, position), FOREIGN KEY (_document, _id) REFERENCES _records);
 """
 
@@ -67,7 +68,7 @@ def _pointer_keys(slot: Slot, column: str) -> list[str]:
 
 
 def _column(name: str, field: str) -> str:
-    return f"{_quoted(name)} {'INTEGER' if field in SHOWN_MARKS else 'TEXT'}"
+    return f"{_quoted(name)} {'INTEGER' if field in (*FLAGS, 'page') else 'TEXT'}"
 
 
 def _definitions(record_type: RecordType) -> Iterator[str]:
@@ -87,26 +88,26 @@ def _definitions(record_type: RecordType) -> Iterator[str]:
 
 
 def _rows(document: Document, schema: Schema) -> Iterator[tuple[str, list[Any]]]:
-    count = None if document.records is None else len(document.records)
+    records = completed(document.records, schema)
+    count = None if document.records is None else len(records)
     about = [document.date, document.reviewed, certainty(document), count]
-    stored = [_json(document.meta), _json(document.extra or None)]
+    stored = map(_json, (document.meta, document.extra or None, document.pages or None))
     yield "_documents", [document.id, document.text, *about, *stored]
-    for record in document.records or ():
-        yield from _record_rows([document.id, record.id], record, schema)
-
-
-def _record_rows(ids: list[str], record: Record, schema: Schema) -> Iterator[tuple[str, list[Any]]]:
-    yield "_records", [*ids, record.type]
-    slots = schema.records[record.type].slots
-    single = (slot for slot in slots.values() if not slot.many)
-    yield record.type, list(record_fields(ids[0], record, single).values())
-    for name, index, v in record.items():
-        if slots[name].many:
-            fields = (getattr(v, field) for _, _, field in slot_columns([slots[name]]))
-            yield slots[name].label, [*ids, index, *fields]
-        words = [v.value, v.normal, _json(v.alternatives or None), v.start, v.end, v.confidence]
-        marks = [getattr(v, mark) for mark in RECORD_MARKS]
-        yield "_values", [*ids, name, index, *words, *marks, _json(v.to_dict().get("evidence"))]
+    for record in records:
+        ids, slots = [document.id, record.id], schema.records[record.type].slots
+        yield "_records", [*ids, record.type]
+        fields = record_fields(document, record, schema).values()
+        yield record.type, [item for item in fields if not isinstance(item, list)]
+        for name, index, v in record.items():
+            if slots[name].many:
+                own = (
+                    field_of(v, field, document.text) for *_, field in slot_columns([slots[name]])
+                )
+                yield slots[name].label, [*ids, index, *own]
+            words = [v.value, v.normal, _json(v.alternatives or None), v.start, v.end, v.confidence]
+            marks = [getattr(v, mark) for mark in RECORD_MARKS]
+            rest = [_json(v.to_dict().get("evidence")), v.coded, v.page, v.unlisted]
+            yield "_values", [*ids, name, index, *words, *marks, *rest]
 
 
 def _json(data: Any) -> str | None:

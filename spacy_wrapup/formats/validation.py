@@ -3,12 +3,14 @@
 import datetime
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import fields
+from dataclasses import fields, replace
+from itertools import count
 from typing import Any, NamedTuple, NoReturn
 
 from spacy_wrapup.errors import WrapupError
+from spacy_wrapup.formats.tables.cells import truth
 from spacy_wrapup.model import limits
-from spacy_wrapup.model.names import choices, find_name
+from spacy_wrapup.model.names import choices, find_name, loose
 from spacy_wrapup.model.records import Document, Place, Record, Value
 from spacy_wrapup.model.schema import Schema
 from spacy_wrapup.model.slots import DateSlot, Slot, UnfitValue
@@ -20,6 +22,7 @@ _RECORD_FIELDS = frozenset({"id", "type", "slots", "confidence", *RECORD_MARKS})
 VALUE_MARKS = (*RECORD_MARKS, "unlisted")
 _VALUE_FIELDS = frozenset(field.name for field in fields(Value))
 _ISO_DATE = re.compile(r"(\d{4})(?:-(\d\d)(?:-(\d\d)(?:[T ].+)?)?)?")
+_YES_OR_NO = ("yes", "no", "y", "n", "true", "false", "1", "0")
 _DOCUMENT_DATE = DateSlot("document", "date")
 
 
@@ -35,6 +38,16 @@ class RawDocument(NamedTuple):
 def parse_document(raw: RawDocument, schema: Schema | None) -> Document:
     """Check a document, and its records against the schema if there is one."""
     return _Parser(schema, raw.place, raw.rows).document(raw.data)
+
+
+def completed(records: list[Record] | None, schema: Schema) -> list[Record]:
+    """With an empty record of each `per_document` type that they lack, unless nobody looked."""
+    if records is None:
+        return []
+    lacking = [t.name for t in schema.records.values() if t.per_document]
+    lacking = [name for name in lacking if all(record.type != name for record in records)]
+    ids = (f"r{n}" for n in count(1) if all(record.id != f"r{n}" for record in records))
+    return records + [Record(next(ids), name) for name in lacking]
 
 
 def check_length(characters: int, source: object) -> None:
@@ -119,13 +132,21 @@ class _Parser:
             if record.id in records:
                 self.refuse("id", f"another record has the id {record.id!r}. Give each its own.")
             records[record.id] = record
-        if self.schema:
-            for self.index, record in enumerate(records.values()):
-                for name, _, value in record.items():
-                    slot = self.schema.slot(record.type, name)
-                    if slot.to:
-                        self.check_pointer(slot, value, records)
-        return list(records.values())
+        if not self.schema:
+            return list(records.values())
+        firsts: dict[str, Record] = {}
+        for self.index, record in enumerate(records.values()):
+            is_first = firsts.setdefault(record.type, record) is record
+            if not is_first and self.schema.records[record.type].per_document:
+                self.refuse(
+                    "",
+                    f"this is the document's second {record.type} record, and the schema allows "
+                    "one. Merge the two, or take `per_document: true` out of the schema.",
+                )
+            for name, _, value in record.items():
+                if (slot := self.schema.slot(record.type, name)).is_pointer:
+                    self.check_pointer(slot, value, records)
+        return completed(list(records.values()), self.schema)
 
     def record(self, data: Any, default_id: str) -> Record:
         if not isinstance(data, Mapping):
@@ -194,6 +215,16 @@ class _Parser:
             return None
         if (value.start, value.end) != (None, None) and not self.is_inside(value.start, value.end):
             value = value.without_offsets()
+        # JSON, a tick box or a formula says true where the class says yes.
+        if (
+            slot
+            and loose(value.value) in ("true", "false")
+            and not find_name(value.value, slot.values)
+        ):
+            same = (
+                m for m in slot.values if loose(m) in _YES_OR_NO and truth(m) == truth(value.value)
+            )
+            value = replace(value, value=next(same, value.value))
         return self.checked(slot, value, field) if slot else value
 
     def checked(self, slot: Slot, value: Value, field: str) -> Value:
@@ -271,7 +302,7 @@ class _Parser:
     def page(self, item: Any, field: str) -> int | None:
         if item is not None and not (isinstance(item, int | float) and item % 1 == 0 and item > 0):
             self.refuse(field, f"a page is a whole number from 1, not {item!r:.60}.")
-        return item and int(item)
+        return self.offset(item, field)
 
     def confidence(self, item: Any, field: str) -> float | None:
         if item is not None and not (isinstance(item, int | float) and 0 <= item <= 1):

@@ -17,8 +17,6 @@ BLANK = re.compile(r"n/a|[-\u2013\u2014]+", re.IGNORECASE)
 ERROR = re.compile(r"#(N/A|NAME\?|(REF|VALUE|DIV/0|NUM|NULL|SPILL|CALC|FIELD|BLOCKED|UNKNOWN)!)")
 _TRUTHS = dict.fromkeys(("yes", "y", "true", "1", "x", "ok", "done", "\u2713"), True)
 _TRUTHS |= dict.fromkeys(("no", "n", "false", "0"), False)
-_SIGNS = re.compile(r"[\\;|]")
-_TOKENS = re.compile(r"\\[\\;|]|[;|\n\\]|[^\\;|\n]+")
 
 
 def truth(words: str) -> bool | None:
@@ -35,13 +33,13 @@ def one_line(words: str) -> str:
 
 
 def spellings(value: ValueData) -> list[str]:
-    return [value["value"], *value.get("alternatives", ())]
+    return [value.get("coded") or value["value"], *value.get("alternatives", ())]
 
 
-def marked(value: ValueData) -> list[str]:
-    """The value's spellings as a cell shows them."""
+def marked(value: ValueData, marks: Iterable[str]) -> list[str]:
+    """The value's spellings as a cell shows them, with those of these marks that it has."""
     first, *others = map(one_line, spellings(value))
-    return ["".join(f"[{mark}] " for mark in SHOWN_MARKS if value.get(mark)) + first, *others]
+    return ["".join(f"[{mark}] " for mark in marks if value.get(mark)) + first, *others]
 
 
 def unmarked(words: list[str]) -> ValueData:
@@ -52,23 +50,25 @@ def unmarked(words: list[str]) -> ValueData:
     return value
 
 
-def means_itself(value: ValueData) -> bool:
+def means_itself(value: ValueData, marks: Iterable[str]) -> bool:
     """Whether a cell that shows the value tells all of it."""
-    words = marked(value)
+    words = marked(value, marks)
     is_plain = not (BLANK.fullmatch(words[0]) or ERROR.fullmatch(words[0]))
     return is_plain and unmarked(words) == {"alternatives": [], **value}
 
 
-def join_cell(values: Iterable[ValueData]) -> str:
-    escaped = ((_SIGNS.sub(r"\\\g<0>", words) for words in marked(value)) for value in values)
-    return "; ".join(map(" | ".join, escaped))
+def join_cell(values: Iterable[ValueData], separator: str, marks: Iterable[str]) -> str:
+    """With no separator, the cell is one that holds a single value."""
+    signs = rf"[\\|{separator and ';'}{separator.strip()}]"
+    escaped = ((re.sub(signs, r"\\\g<0>", words) for words in marked(v, marks)) for v in values)
+    return separator.join(map(" | ".join, escaped))
 
 
-def split_cell(cell: str, many: bool) -> list[list[str]]:
-    """Each value's spellings. Semicolons and line breaks part values only if there are `many`."""
+def split_cell(cell: str, many: bool, commas: bool = False) -> list[list[str]]:
+    """Each value's spellings. If there are `many`, semicolons and line breaks part them."""
     values = [[""]]
-    for token in _TOKENS.findall(cell):
-        if many and token in (";", "\n"):
+    for token in re.findall(rf"\\[\\;|{',' * commas}]|[;|,\n\\]|[^\\;|,\n]+", cell):
+        if many and token in (";", "\n", "," * commas):
             values.append([""])
         elif token == "|":
             values[-1].append("")

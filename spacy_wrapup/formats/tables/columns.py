@@ -11,9 +11,11 @@ from spacy_wrapup.errors import WrapupError
 from spacy_wrapup.formats.options import Options
 from spacy_wrapup.formats.tables import sheets
 from spacy_wrapup.formats.tables.csv_files import read_csv
+from spacy_wrapup.formats.tables.long_cells import join_pieces
 from spacy_wrapup.formats.tables.sheets import Row, Sheet
 from spacy_wrapup.model.names import loose, nearest_name, some
 from spacy_wrapup.model.schema import Schema
+from spacy_wrapup.model.table_layout import TableLayout
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm")
 # Each of our columns also goes by these names, unless a slot has taken the name.
@@ -47,6 +49,10 @@ class Table:
     others: list[int]
     # For each record type that the rows may have, the columns of each slot.
     slots: dict[str, dict[str, list[int]]] = field(default_factory=dict)
+
+    @cached_property
+    def names(self) -> set[str]:
+        return set(map(loose, self.header))
 
     @cached_property
     def slot_columns(self) -> set[int]:
@@ -130,7 +136,15 @@ class _Headers:
         chosen = {sheets.DOCUMENT: options.id_column, sheets.TEXT: options.text_column}
         self.chosen = {ours: name for ours, name in chosen.items() if name}
         usual = {name for ours, names in _USUAL_NAMES.items() for name in (ours, *names)}
-        self.known = self.slot_names | usual | set(map(loose, self.chosen.values()))
+        layout = schema.table if schema else TableLayout()
+        self.own = {ours: loose(name) for ours, name in sheets.own_headings(layout).items()}
+        self.listed = set(map(loose, layout.columns))
+        self.known = {
+            *self.slot_names,
+            *usual,
+            *self.own.values(),
+            *map(loose, self.chosen.values()),
+        }
 
     def sheets_of(self, path: Path) -> list[Sheet]:
         if path.suffix.lower() in (".csv", ".tsv"):
@@ -157,6 +171,7 @@ class _Headers:
                     f"{sheet.place}: rows above the header: {some(above)}. Skipped."
                 )
             table.rows = list(self.body(table, sheet.rows, top))
+            join_pieces(header, table.rows)
         return table
 
     def body(self, table: Table, rows: list[Row], top: int) -> Iterator[Row]:
@@ -195,7 +210,7 @@ class _Headers:
 
         for ours in _USUAL_NAMES:
             take(ours, {ours})
-        for ours, name in self.chosen.items():
+        for ours, name in (*self.chosen.items(), *self.own.items()):
             take(ours, {loose(name)})
         if not self.holds_gold:
             take(sheets.DOCUMENT, {"id"})
@@ -205,7 +220,7 @@ class _Headers:
                 take(ours, {"id"} - self.slot_names)
             if ours in self.chosen and ours in table.ours:
                 used = table.header[table.ours[ours]]
-                if loose(used) not in (ours, loose(self.chosen[ours])):
+                if loose(used) not in (ours, self.own.get(ours), loose(self.chosen[ours])):
                     message = f"no column is called {self.chosen[ours]!r}, so {used!r} was used"
                     self.options.notify(f"{table.place}: {message}.")
         table.others = [index for index, name in names.items() if not name.startswith("_")]
@@ -264,7 +279,7 @@ class _Headers:
                     f"{table.place}: the column {name!r} is not a slot, and the slot {slot!r} has "
                     "no column. Rename the column, or leave it out with --ignore-column."
                 )
-        if unused:
+        if unused := [name for name in unused if loose(name) not in self.listed]:
             self.options.notify(
                 f"{table.place}: these columns are not slots, and were not read: {some(unused)}. "
                 "--ignore-column says that this is meant."

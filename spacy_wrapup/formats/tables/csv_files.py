@@ -2,13 +2,13 @@
 
 import csv
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import chain, islice
 from pathlib import Path
 
 from spacy_wrapup.errors import WrapupError
 from spacy_wrapup.formats.documents.texts import decode
-from spacy_wrapup.formats.tables.sheets import TITLE_ROWS, Cell, Row, Sheet
+from spacy_wrapup.formats.tables.sheets import TITLE_ROWS, Cells, Row, Sheet
 from spacy_wrapup.formats.validation import check_length
 from spacy_wrapup.model import limits
 
@@ -66,10 +66,10 @@ def _stray_quote(path: Path, row: int, detail: str) -> WrapupError:
     )
 
 
-def write_csv(path: Path, header: Sequence[str], rows: Iterable[Sequence[Cell]]) -> None:
+def write_csv(path: Path, header: Mapping[str, str], rows: Iterable[Cells]) -> None:
     # Without a byte-order mark, Excel takes UTF-8 for the system's own encoding.
     with path.open("w", encoding="utf-8-sig", newline="") as file:
         csv.writer(file, quoting=csv.QUOTE_NONNUMERIC).writerows(
             [f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell for cell in row]
-            for row in chain([header], rows)
+            for row in (map(cells.get, header) for cells in chain([header], rows))
         )

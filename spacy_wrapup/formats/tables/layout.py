@@ -1,29 +1,38 @@
 """From documents to the rows of tables, in the layout that reading takes back."""
 
+import datetime
 import json
+import re
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+from contextlib import suppress
 from pathlib import Path
+from tempfile import TemporaryFile
 from typing import Any
 
 from spacy_wrapup.errors import WrapupError
 from spacy_wrapup.formats.tables import sheets
-from spacy_wrapup.formats.tables.cells import join_cell, means_itself
+from spacy_wrapup.formats.tables.cells import SHOWN_MARKS, join_cell, means_itself
 from spacy_wrapup.formats.tables.csv_files import write_csv
-from spacy_wrapup.formats.tables.sheets import Cell
-from spacy_wrapup.formats.validation import RECORD_MARKS
+from spacy_wrapup.formats.tables.fields import FLAGS, field_of, slot_columns
+from spacy_wrapup.formats.tables.long_cells import CONTINUED, continued
+from spacy_wrapup.formats.tables.sheets import Cell, Cells
+from spacy_wrapup.formats.validation import RECORD_MARKS, completed
 from spacy_wrapup.model.names import loose
 from spacy_wrapup.model.records import Document, Record, Value
 from spacy_wrapup.model.schema import RecordType, Schema
+from spacy_wrapup.model.slots import Slot
 
 # For the eye only: reading passes over it.
 _RELEVANCE = "_relevance"
-
-Cells = dict[str, Cell]
+# What a spreadsheet stores and shows just as it is written: no 007, 2.50, 16 digits or 1899.
+_PLAIN_NUMBER = re.compile(r"(?=.{1,15}$)(?!-0$|-?0\.0000)-?(0|[1-9]\d*)(\.\d*[1-9])?", re.ASCII)
+_PLAIN_DAY = re.compile(r"(?!1900)(19|2\d)\d\d-\d\d-\d\d", re.ASCII)
 
 
 def certainty(document: Document) -> float | None:
-    """The lowest confidence among the document's records and values."""
+    """The pipeline's own figure, or else the lowest confidence among records and values."""
+    if isinstance(own := document.extra.get("certainty"), int | float):
+        return own
     records = document.records or []
     items: list[Record | Value] = [*records, *(v for r in records for _, _, v in r.items())]
     return min((item.confidence for item in items if item.confidence is not None), default=None)
@@ -43,10 +52,15 @@ def distinct(documents: Iterable[Document]) -> Iterator[Document]:
 
 def write_table(path: Path, documents: Iterable[Document], schema: Schema) -> None:
     """One CSV file, with a row for each record, or for a document that has none."""
-    documents = distinct(documents)
-    first = list(islice(documents, 1))
-    header = _header(list(schema.records.values()), first)
-    write_csv(path, header, _rows(chain(first, documents), header, schema))
+    filled: Cells = {}
+    # The header depends on every row, and the rows may not fit in memory.
+    with TemporaryFile("w+", encoding="ascii", dir=path.parent) as rows:
+        for row in _rows(distinct(documents), schema):
+            filled |= row
+            print(json.dumps(row, default=str), file=rows)
+        rows.seek(0)
+        header = _header(schema, list(schema.records.values()), [filled])
+        write_csv(path, header, map(json.loads, rows))
 
 
 def write_workbook(path: Path, documents: Iterable[Document], schema: Schema) -> None:
@@ -57,21 +71,20 @@ def write_workbook(path: Path, documents: Iterable[Document], schema: Schema) ->
     types = list(schema.records.values())
     names = [sheets.sheet_name(record_type.name) for record_type in types]
     if len(types) == 1 or len(set(map(loose, names))) < len(names):
-        header = _header(types, ordered)
+        rows = list(_rows(ordered, schema))
         name = names[0] if len(types) == 1 else "records"
-        write_xlsx(path, [(name, header, list(_rows(ordered, header, schema)))])
+        write_xlsx(path, [(name, _header(schema, types, rows), rows)])
         return
-    headers = {t.name: _header([t], None) for t in types}
-    rows: dict[str, list[list[Cell]]] = {name: [] for name in headers}
+    by_type: dict[str, list[Cells]] = {name: [] for name in schema.records}
     for document in ordered:
-        for position, record in enumerate(document.records or ()):
-            cells = _record_cells(record, schema, position=position)
-            cells[sheets.DOCUMENT] = document.id
-            rows[record.type].append(_row(cells, headers[record.type]))
-    header = _header([], ordered)
-    listed = [_row(_document_cells(document), header) for document in ordered]
-    by_type = zip(names, headers.values(), rows.values(), strict=True)
-    write_xlsx(path, [(sheets.DOCUMENTS_SHEET, header, listed), *by_type])
+        for position, record in enumerate(completed(document.records, schema)):
+            cells = _record_cells(record, document, schema, position=position)
+            by_type[record.type].append(_row(cells, schema))
+    listed = [_row(_document_cells(document), schema) for document in ordered]
+    tables = [(sheets.DOCUMENTS_SHEET, _header(schema, [], listed), listed)]
+    for name, record_type, rows in zip(names, types, by_type.values(), strict=True):
+        tables.append((name, _header(schema, [record_type], rows), rows))
+    write_xlsx(path, tables)
 
 
 def _urgency(document: Document) -> tuple[bool, float]:
@@ -79,35 +92,45 @@ def _urgency(document: Document) -> tuple[bool, float]:
     return document.reviewed, 1.0 if lowest is None else lowest
 
 
-def _header(types: list[RecordType], documents: list[Document] | None) -> list[str]:
-    """The columns for records of these types and, unless `documents` is None, for their texts."""
-    slots: dict[str, str] = {}
-    for slot in (slot for record_type in types for slot in record_type.slots.values()):
-        slots.setdefault(loose(slot.name), slot.name)
-        if normal := sheets.normal_column(slot):
-            slots.setdefault(loose(normal), normal)
-    record = [sheets.TYPE] if len(types) > 1 else []
-    record += [sheets.ID, *slots.values(), sheets.CONFIDENCE, sheets.MARKS] if types else []
-    details = [sheets.DETAILS] if types else []
-    if documents is None:
-        return [sheets.DOCUMENT, *record, *details]
-    relevance = [_RELEVANCE] if any("relevance" in d.extra for d in documents) else []
-    before = [sheets.DOCUMENT, sheets.REVIEWED, sheets.CERTAINTY, *relevance]
-    return [*before, *record, sheets.DATE, sheets.TEXT, sheets.ABOUT, *details]
+def _header(schema: Schema, types: list[RecordType], rows: list[Cells]) -> dict[str, str]:
+    """Headings by their loose forms: the user's columns, and then those of ours that apply."""
+    filled = dict.fromkeys(column for row in rows for column in row)
+    slots = [slot for record_type in types for slot in record_type.slots.values()]
+    is_whole = len(types) == len(schema.records)
+    names = [*schema.table.columns] if is_whole else []
+    names += [sheets.DOCUMENT, *[sheets.TYPE] * (len(types) > 1), *(slot.name for slot in slots)]
+    if is_whole or not types:
+        names += [sheets.REVIEWED, sheets.CERTAINTY, *[_RELEVANCE] * (_RELEVANCE in filled)]
+    if types:
+        names += [sheets.ID, sheets.CONFIDENCE, sheets.MARKS]
+        columns = slot_columns(slots)
+        names += [name for name, _, field in columns if field == "normal" or loose(name) in filled]
+    if is_whole or not types:
+        names += [sheets.DATE, sheets.TEXT, sheets.ABOUT]
+    header: dict[str, str] = {}
+    headings = sheets.own_headings(schema.table)
+    for name in names + [sheets.DETAILS] * bool(types):
+        header.setdefault(loose(headings.get(name, name)), headings.get(name, name))
+    return header | {name: name for name in filled if name.startswith(CONTINUED)}
 
 
-def _rows(documents: Iterable[Document], header: list[str], schema: Schema) -> Iterator[list[Cell]]:
-    # Types may spell the name of a slot that they share differently.
-    names = [loose(name) for name in header]
+def _rows(documents: Iterable[Document], schema: Schema) -> Iterator[Cells]:
     for document in documents:
         # On every row, so that any of them can be deleted.
-        shared = _document_cells(document)
-        for cells in [_record_cells(record, schema) for record in document.records or ()] or [{}]:
-            yield _row({loose(name): cell for name, cell in (shared | cells).items()}, names)
+        shared = _row(_document_cells(document), schema)
+        records = completed(document.records, schema)
+        for cells in [_record_cells(record, document, schema) for record in records] or [{}]:
+            yield shared | _row(cells, schema)
 
 
-def _row(cells: Cells, header: list[str]) -> list[Cell]:
-    return [cells.get(name) for name in header]
+def _row(cells: Cells, schema: Schema) -> Cells:
+    row: Cells = {}
+    headings = sheets.own_headings(schema.table)
+    for name, cell in cells.items():
+        if cell not in (None, ""):
+            column = loose(headings.get(name, name))
+            row |= continued(column, cell) if isinstance(cell, str) else {column: cell}
+    return row
 
 
 def _document_cells(document: Document) -> Cells:
@@ -116,6 +139,8 @@ def _document_cells(document: Document) -> Cells:
         about["id"] = document.id
     if document.meta is not None:
         about["meta"] = document.meta
+    if document.pages:
+        about["pages"] = document.pages
     if document.records is None:
         about |= {"records": None, "reviewed": document.reviewed}
     relevance = document.extra.get("relevance")
@@ -130,8 +155,9 @@ def _document_cells(document: Document) -> Cells:
     }
 
 
-def _record_cells(record: Record, schema: Schema, **details: Any) -> Cells:
+def _record_cells(record: Record, document: Document, schema: Schema, **details: Any) -> Cells:
     cells: Cells = {
+        sheets.DOCUMENT: document.id,
         sheets.TYPE: record.type,
         sheets.ID: record.id,
         sheets.CONFIDENCE: record.confidence,
@@ -141,17 +167,40 @@ def _record_cells(record: Record, schema: Schema, **details: Any) -> Cells:
         details["empty"] = True
     if record.confidence is not None:
         details["confidence"] = record.confidence
-    for name in record.slots:
-        values = [value.to_dict() for value in record.values(name)]
-        cells[name] = join_cell(values)
-        if normal := sheets.normal_column(schema.slot(record.type, name)):
-            normals = (
-                {**v, "value": v["normal"], "alternatives": ()} for v in values if "normal" in v
-            )
-            cells[normal] = join_cell(normals)
-        if not all(map(means_itself, values)):
-            details.setdefault("slots", {})[name] = values
+    # The user's own columns have no marks in them: there, each has a column of ours.
+    marks = () if schema.table.columns else SHOWN_MARKS
+    for column, slot, field in slot_columns(schema.slot(record.type, s) for s in record.slots):
+        values, separator = record.values(slot.name), schema.table.separator(slot)
+        if field == "value":
+            whole = [value.to_dict() for value in values]
+            cells[column] = _typed(join_cell(whole, separator, marks), slot)
+            if not all(means_itself(value, marks) for value in whole):
+                details.setdefault("slots", {})[slot.name] = whole
+        elif field not in marks and (shown := _shown(values, field, document.text)):
+            cells[column] = join_cell(shown, separator, marks if field == "normal" else ())
     return {**cells, sheets.DETAILS: _json(details)}
+
+
+def _shown(values: list[Value], field: str, text: str) -> list[dict[str, Any]]:
+    """What a column of ours lists for these values. Under a flag, it is those that have it."""
+    if field == "words" and not any(value.coded for value in values):
+        return []
+    return [
+        {"value": value.cell if field in FLAGS else str(item)}
+        | {mark: getattr(value, mark) for mark in SHOWN_MARKS}
+        for value in values
+        if (item := field_of(value, field, text))
+    ]
+
+
+def _typed(cell: str, slot: Slot) -> Cell:
+    """A real number or date, where that reads back as the same words."""
+    if slot.has_normal_form and _PLAIN_NUMBER.fullmatch(cell):
+        return float(cell) if "." in cell else int(cell)
+    if slot.has_normal_form and _PLAIN_DAY.fullmatch(cell):
+        with suppress(ValueError):
+            return datetime.date.fromisoformat(cell)
+    return cell
 
 
 def _json(data: dict[str, Any]) -> str:

@@ -189,7 +189,7 @@ class _Reader:
             )
         reviewed = True in answers and False not in answers if answers else True
         # `_about` holds `"records": null` for a document that came to us with none.
-        unread = "records" in data and not reviewed and not gathered.records
+        unread = "records" in data and not (reviewed or any(r.slots for r in gathered.records))
         looked_at = gathered.has_row or answers or self.options.no_row == "nothing"
         if self.schema and looked_at and not unread:
             gathered.records.sort(key=lambda record: record.position)

@@ -10,14 +10,13 @@ from spacy_wrapup.errors import WrapupError
 from spacy_wrapup.formats.tables import cells, sheets
 from spacy_wrapup.formats.tables.cells import ValueData, spellings
 from spacy_wrapup.formats.tables.columns import Table
+from spacy_wrapup.formats.tables.fields import column_of
 from spacy_wrapup.formats.tables.sheets import Row
 from spacy_wrapup.formats.validation import RECORD_MARKS
 from spacy_wrapup.model.folding import fold
 from spacy_wrapup.model.names import choices, find_name, loose
 from spacy_wrapup.model.schema import Schema
 from spacy_wrapup.model.slots import Slot
-
-_YES_OR_NO = ("yes", "no", "y", "n", "true", "false", "1", "0")
 
 
 @dataclass
@@ -57,18 +56,20 @@ def read_record(table: Table, row: Row, schema: Schema) -> RowRecord | None:
     details = stored_json(table, row, sheets.DETAILS)
     slots: dict[str, list[ValueData]] = {}
     for name, columns in table.slots[record_type].items():
+        slot = schema.slot(record_type, name)
+        marks = [m for m in cells.SHOWN_MARKS if loose(column_of(m, slot)) not in table.names]
         try:
-            written = [(cells.marked(v), v) for v in details.get("slots", {}).get(name, ())]
+            written = [(cells.marked(v, marks), v) for v in details.get("slots", {}).get(name, ())]
         except (AttributeError, KeyError, TypeError):
             raise _damaged(table, row, sheets.DETAILS) from None
-        slot = schema.slot(record_type, name)
+        commas = "," in schema.table.separator(slot)
         for index in columns:
-            for words in cells.split_cell(row.cells[index], slot.many):
+            for words in cells.split_cell(row.cells[index], slot.many, commas):
                 # Offsets and confidences belong to the words that we wrote, and go with those.
                 value = _unchanged(words, written) or _typed(words, slot, table.where(row, index))
                 if value:
                     slots.setdefault(name, []).append(value)
-    if not slots and not details.get("empty"):
+    if not (slots or details.get("empty") or schema.records[record_type].per_document):
         return None
     rest = {"confidence": details.get("confidence"), **dict.fromkeys(_marks(table, row), True)}
     position = details.get("position")
@@ -105,12 +106,7 @@ def _typed(words: list[str], slot: Slot, place: str) -> ValueData | None:
         raise WrapupError(f"{place}: {cells.error_problem(words[0])}")
     if len(words) == 1 and cells.BLANK.fullmatch(words[0]) and not find_name(words[0], slot.values):
         return None
-    value = cells.unmarked(words)
-    # A tick box or a formula gives TRUE where the class says yes.
-    if loose(value["value"]) in ("true", "false") and not find_name(value["value"], slot.values):
-        same = [m for m in slot.values if cells.truth(m) == cells.truth(value["value"])]
-        value["value"] = next((m for m in same if loose(m) in _YES_OR_NO), value["value"])
-    return value
+    return cells.unmarked(words)
 
 
 def _marks(table: Table, row: Row) -> list[str]:

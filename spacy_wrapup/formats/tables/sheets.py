@@ -1,12 +1,15 @@
 """What CSV files and workbooks have in common, and the names of our own columns."""
 
+import datetime
 import re
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from spacy_wrapup.model.slots import Slot
+from spacy_wrapup.model.table_layout import TableLayout
 
-Cell = str | float | None
+Cell = str | float | datetime.date | None
+# A row to write. Headings are in their loose form, as types may spell a shared slot differently.
+Cells = dict[str, Cell]
 
 # The header is looked for in this many rows: more than any title or export details take.
 TITLE_ROWS = 30
@@ -24,13 +27,10 @@ CONFIDENCE = "_confidence"
 # JSON with what the cells do not show: of the document, and of the record.
 ABOUT = "_about"
 DETAILS = "_details"
-# The rest of the column to its left, where that is too long for a workbook's cell.
-CONTINUED = "_continued"
 # Only our output has these.
 OUTPUT_COLUMNS = (CERTAINTY, CONFIDENCE, ABOUT, DETAILS)
 
 _LONGEST_SHEET_NAME = 31
-_ESCAPE = re.compile(r"_x(00[01][0-9A-F]|005F|FFF[EF])_")
 
 
 @dataclass(slots=True)
@@ -52,18 +52,13 @@ class Sheet(NamedTuple):
     rows: list[Row]
 
 
-def normal_column(slot: Slot) -> str | None:
-    """The column for the normal forms of a slot's values, if it has such."""
-    return f"_normal {slot.name}" if slot.has_normal_form else None
+def own_headings(layout: TableLayout) -> dict[str, str]:
+    """The user's headings for columns of ours."""
+    headings = {DOCUMENT: layout.id, TEXT: layout.text, DATE: layout.date}
+    return {ours: theirs for ours, theirs in headings.items() if theirs}
 
 
 def sheet_name(record_type: str) -> str:
     """The nearest name that Excel allows."""
     name = re.sub(r"[\[\]:*?/\\'\x00-\x1f]", " ", record_type)
     return name[:_LONGEST_SHEET_NAME].strip() or "records"
-
-
-def escape_across(words: str, seam: int) -> re.Match[str] | None:
-    """A workbook's escape, such as _x000D_, that a cut at `seam` would break."""
-    reach = len("_x000D_") - 1
-    return _ESCAPE.search(words, max(seam - reach, 0), seam + reach)

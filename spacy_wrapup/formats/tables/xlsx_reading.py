@@ -34,7 +34,7 @@ def read_xlsx(path: Path, types: Iterable[str], notify: Callable[[str], None]) -
                     notify(f"{place}: the sheet is hidden, so it was not read.")
                 else:
                     sheet = book.get_sheet_by_name(about.name, load_merged_cells=True)
-                    yield Sheet(about.name, place, _joined(_rows(sheet, archive)))
+                    yield Sheet(about.name, place, _rows(sheet, archive))
         except WrapupError:
             raise
         except (CalamineError, *_ZIP_ERRORS, LookupError, SyntaxError, ValueError) as error:
@@ -56,17 +56,3 @@ def _rows(sheet: CalamineSheet, archive: ZipFile) -> list[Row]:
                 row.cells[left] = rows[top].cells[left]
                 row.merged_with.update(dict.fromkeys(range(left + 1, right + 1), left))
     return list(rows.values())
-
-
-def _joined(rows: list[Row]) -> list[Row]:
-    """The rows, with the pieces of each long cell together again in its first column."""
-    header = next((row.cells for row in rows if sheets.DOCUMENT in row.cells), [])
-    for x in reversed([x for x, name in enumerate(header) if x and name == sheets.CONTINUED]):
-        header[x] = ""
-        for row in (row for row in rows if x < len(row.cells)):
-            seam, words = len(row.cells[x - 1]), row.cells[x - 1] + row.cells[x]
-            # Workbooks of release 0.1 may have been cut inside an escape.
-            if cut := sheets.escape_across(words, seam):
-                words = words[: cut.start()] + chr(int(cut[1], 16)) + words[cut.end() :]
-            row.cells[x - 1 : x + 1] = words, ""
-    return rows
