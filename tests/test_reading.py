@@ -168,14 +168,14 @@ def test_folder_of_texts(tmp_path):
     (tmp_path / "a.txt").write_bytes("Zürich\0".encode("utf-8-sig"))
     (tmp_path / "empty.txt").touch()
     (tmp_path / ".DS_Store").write_bytes(b"\0" * 50)
-    (tmp_path / "scan.pdf").write_bytes(b"%PDF")
+    (tmp_path / "scan.png").write_bytes(b"PNG")
     notices = []
     assert list(read_documents(tmp_path, notify=notices.append)) == [
         Document("2024/b", "Zürich’s £5\r\n"),
         Document("a", "Zürich\0"),
         Document("empty"),
     ]
-    assert len(notices) == 1 and "scan.pdf" in notices[0]
+    assert len(notices) == 1 and "scan.png" in notices[0]
 
 
 @pytest.mark.parametrize("name", ["a.txt", "a.csv", "a"])

@@ -7,7 +7,7 @@ from decimal import Decimal
 from pathlib import PurePath
 
 from spacy_wrapup.errors import WrapupError
-from spacy_wrapup.formats.documents.texts import TEXT_SUFFIXES
+from spacy_wrapup.formats.documents.files import DOCUMENT_SUFFIXES
 from spacy_wrapup.formats.tables.cells import split_cell
 from spacy_wrapup.model.names import loose, nearest_name, some
 from spacy_wrapup.model.records import Document
@@ -33,7 +33,7 @@ def listed_ids(cell: str, find: Callable[[str], Document | None]) -> list[str]:
 def _loose_id(id: str) -> str:
     """What is left of an id without its folder, its suffix, its case and its leading zeros."""
     name = loose(re.split(r"[/\\]", id)[-1])
-    for suffix in TEXT_SUFFIXES:
+    for suffix in DOCUMENT_SUFFIXES:
         name = name.removesuffix(suffix)
     name = unformatted(name)
     return f"{Decimal(name).normalize():f}" if _NUMBER.fullmatch(name) else name
@@ -58,13 +58,16 @@ class Texts:
         # A cited folder must be the text's own, so that 2024/7 is not taken for 7.
         cited = "/" + loose(id.replace("\\", "/").rpartition("/")[0])
         if cited != "/":
-            top = "" if id.lower().endswith(TEXT_SUFFIXES) else PurePath(str(self.source)).stem
+            top = "" if id.lower().endswith(DOCUMENT_SUFFIXES) else PurePath(str(self.source)).stem
             folders = {other: loose(other.rpartition("/")[0] or top) for other in ids}
             ids = [other for other, f in folders.items() if not f or cited.endswith("/" + f)]
+        suffix = PurePath(loose(id)).suffix
+        if suffix in DOCUMENT_SUFFIXES:
+            ids = [other for other in ids if loose(other).endswith(suffix)] or ids
         if len(ids) > 1:
             raise WrapupError(
-                f"{place}: the id {id!r} could mean any of {some(ids)}. Write it in full, in a "
-                "cell that is formatted as text."
+                f"{place}: the id {id!r} could mean any of {some(ids)}. Write it in full, with "
+                "its suffix, in a cell that is formatted as text."
             )
         return self.documents[ids[0]] if ids else None
 

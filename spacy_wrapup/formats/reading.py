@@ -12,6 +12,13 @@ from spacy_wrapup.errors import WrapupError
 from spacy_wrapup.formats.corpora.brat import is_brat, read_brat
 from spacy_wrapup.formats.corpora.muc import is_muc, read_messages, read_muc
 from spacy_wrapup.formats.documents import texts as text_files
+from spacy_wrapup.formats.documents.files import (
+    UnreadableFile,
+    is_document,
+    is_text,
+    read_file,
+    read_folder,
+)
 from spacy_wrapup.formats.documents.ids import DistinctIds
 from spacy_wrapup.formats.documents.jsonl import JSONL_SUFFIXES, lines_of, read_jsonl
 from spacy_wrapup.formats.joining import Texts
@@ -62,10 +69,35 @@ def read_keys(
     read = [reader.read_all(paths) for paths in sources]
     names = [", ".join(map(str, paths)) for paths in sources]
     read[0].extend(reader.without_keys(", ".join(filter(None, names))))
+    if need_text and reader.texts:
+        read = [_with_words(documents, reader.texts, reader.options) for documents in read]
     return [
         _gold(documents, name, need_text, reader.options) if name else []
         for documents, name in zip(read, names, strict=True)
     ]
+
+
+def read_texts(path: Source, options: Options) -> list[Document]:
+    """The texts that keys may cite. A scan among them stops nothing: it is named, and is empty."""
+    unreadable = []
+
+    def note(error: WrapupError) -> None:
+        if not isinstance(error, UnreadableFile):
+            raise error
+        options.notify(str(error))
+        unreadable.append(Document(error.id))
+
+    plain = Reader(None, replace(options, texts=None, on_error=options.on_error or note))
+    return [*plain.read(path), *unreadable]
+
+
+def _with_words(documents: list[Document], texts: Texts, options: Options) -> list[Document]:
+    """Less those whose file gave no text, from which nothing can be learned."""
+    empty = [d.id for d in documents if not d.text and d.records and d.id in texts.documents]
+    if not empty or len(empty) == sum(document.is_gold for document in documents):
+        return documents
+    options.notify(f"{texts.source}: skipped the keys of files with no text: {some(empty)}.")
+    return [document for document in documents if document.id not in empty]
 
 
 def _gold(
@@ -101,8 +133,7 @@ class Reader:
         self.texts: Texts | None = None
         self._cited: set[str] = set()
         if options.texts is not None:
-            plain = Reader(None, replace(options, texts=None))
-            self.texts = Texts(plain.read(options.texts), options.texts)
+            self.texts = Texts(read_texts(options.texts, options), options.texts)
 
     def read(self, path: Source) -> Iterator[Document]:
         return self.checked(self._raw_documents(Path(path)))
@@ -166,12 +197,12 @@ class Reader:
         if not self.texts or not isinstance(raw.data, dict):
             return raw
         id = parse_document(RawDocument({"id": raw.data.get("id")}, raw.place), None).id
-        if raw.data.get("text"):
-            self._cited.add(id)
+        text = raw.data.get("text")
+        found = self.texts.documents.get(id) if text else self.texts.require(id, raw.place)
+        self._cited.add(found.id if found else id)
+        if not found or (text and text != found.text):
             return raw
-        found = self.texts.require(id, raw.place)
-        self._cited.add(found.id)
-        data = {"date": found.date, "meta": found.meta, **raw.data}
+        data = {"date": found.date, "meta": found.meta, "pages": found.pages, **raw.data}
         return raw._replace(data={**data, "id": found.id, "text": found.text})
 
     def _raw_documents(self, path: Path) -> Iterator[RawDocument]:
@@ -180,7 +211,7 @@ class Reader:
             yield from self._standard_input()
         elif not path.exists():
             raise WrapupError(f"{path}: there is no such file or folder.")
-        elif tables := table_files(path):
+        elif (tables := table_files(path)) and (self.schema or not _has_documents(path)):
             from spacy_wrapup.formats.tables.columns import read_tables
             from spacy_wrapup.formats.tables.reading import table_documents
 
@@ -199,21 +230,24 @@ class Reader:
             yield from _as_raw(read_muc(path, self.schema, self.options), path)
         elif not suffix:
             yield from _as_raw(read_messages(path, self.options), path)
-        elif suffix in text_files.TEXT_SUFFIXES:
-            yield from _as_raw([text_files.read_text(path, self.options)], path)
+        elif is_document(path):
+            with self.options.one_document():
+                yield from _as_raw([read_file(path, self.options)], path)
         else:
             raise WrapupError(
                 f"{path}: the name does not tell the format. Save it as .jsonl, .csv, .xlsx, "
-                ".spacy or .txt."
+                ".spacy, .txt, .pdf, .docx, .html or .eml."
             )
 
     def _folder(self, folder: Path) -> Iterator[Document]:
         files = text_files.files_in(folder)
         if is_brat(files):
             return read_brat(folder, self.schema, self.options)
-        if not any(map(text_files.is_text, files)):
-            raise WrapupError(f"{folder}: the folder has no .txt, .csv or .xlsx files.")
-        return text_files.read_folder(folder, files, self.options)
+        if not any(map(is_document, files)):
+            raise WrapupError(
+                f"{folder}: the folder has no .txt, .pdf, .docx, .html, .eml, .csv or .xlsx files."
+            )
+        return read_folder(folder, files, self.options)
 
     def _standard_input(self) -> Iterator[RawDocument]:
         """JSON Lines if it starts with a brace, and otherwise one text."""
@@ -234,11 +268,16 @@ class Reader:
 def table_files(path: Path) -> list[Path]:
     """The path if it is a table; the tables in it if it is a folder that has no texts."""
     files = text_files.files_in(path) if path.is_dir() else [path]
-    if path.suffix.lower() in JSONL_SUFFIXES or any(map(text_files.is_text, files)):
+    if path.suffix.lower() in JSONL_SUFFIXES or any(map(is_text, files)):
         return []
     from spacy_wrapup.formats.tables.columns import TABLE_SUFFIXES
 
     return [file for file in files if file.suffix.lower() in TABLE_SUFFIXES]
+
+
+def _has_documents(path: Path) -> bool:
+    """A folder of PDFs may hold the table about them, and one of tables a PDF of instructions."""
+    return path.is_dir() and any(map(is_document, text_files.files_in(path)))
 
 
 def _as_raw(documents: Iterable[Document], source: object) -> Iterator[RawDocument]:

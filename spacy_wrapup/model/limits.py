@@ -2,6 +2,11 @@
 
 # spaCy's own default for `nlp.max_length`.
 DOCUMENT_CHARACTERS = 1_000_000
+# A PDF, DOCX, HTML or EML file, most of which may be pictures; and a DOCX file once unpacked.
+FILE_BYTES = 200_000_000
+# The XML in a DOCX file, and a web page. A tree takes ten times as much memory.
+MARKUP_BYTES = 30_000_000
+PDF_PAGES = 2_000
 RECORDS_PER_DOCUMENT = 5_000
 # One line of JSON Lines: a longest text with every character escaped, and its records.
 LINE_BYTES = 32_000_000

@@ -15,7 +15,7 @@ from spacy_wrapup.errors import WrapupError
 from spacy_wrapup.model.records import Document, Record
 from spacy_wrapup.running.extractor import Batch, Outcome, batch_digest
 
-_DOCUMENT_FIELDS = ("id", "text", "records", "date", "meta", "reviewed")
+_DOCUMENT_FIELDS = ("id", "text", "records", "date", "meta", "reviewed", "pages")
 
 
 class Journal:
@@ -122,4 +122,5 @@ def _document(data: dict[str, Any]) -> Document:
     fields = {name: data.pop(name) for name in _DOCUMENT_FIELDS if name in data}
     if "records" in fields:
         fields["records"] = [Record.from_dict(record) for record in fields["records"]]
+    fields["pages"] = tuple(fields.get("pages", ()))
     return Document(**fields, extra=data)

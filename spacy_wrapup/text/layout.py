@@ -69,7 +69,8 @@ def _breaks(lines: list[str], width: int, mixed: bool, notation: Notation) -> li
         indented = following[0].isspace() and not line[0].isspace()
         is_item = bullets[n + 1] and (is_list or finished[n] or first == "•")
         is_header = fields[n + 1] and (fields[n] or finished[n] or any(fields[n + 2 : n + 3]))
-        if is_item or is_header or (finished[n] and line_per_sentence):
+        is_row = "\t" in line.strip() and "\t" in following.strip()
+        if is_item or is_header or is_row or (finished[n] and line_per_sentence):
             breaks.append(True)
         elif runs_on[n]:
             breaks.append(False)

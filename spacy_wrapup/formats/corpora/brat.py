@@ -11,7 +11,8 @@ from pathlib import Path
 
 from spacy_wrapup.errors import WrapupError
 from spacy_wrapup.formats.corpora.brat_labels import BratLabels
-from spacy_wrapup.formats.documents.texts import decode, files_in, read_folder
+from spacy_wrapup.formats.documents.files import read_folder
+from spacy_wrapup.formats.documents.texts import decode, files_in
 from spacy_wrapup.formats.options import Options
 from spacy_wrapup.model.records import Document, Record, Value
 from spacy_wrapup.model.schema import Schema

@@ -1,6 +1,7 @@
 """spaCy's Doc and DocBin, with a document's records and other fields in `user_data`."""
 
 import json
+import re
 import zlib
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -15,6 +16,9 @@ from spacy_wrapup.errors import WrapupError
 from spacy_wrapup.formats.validation import RawDocument, parse_document
 from spacy_wrapup.model import stored
 from spacy_wrapup.model.records import Document
+
+# spaCy's tokenizer takes quadratic time between two spaces, so a run this long stays one token.
+_UNSPLIT = re.compile(r"\S{200}")
 
 
 def to_doc(nlp: Language, document: Document) -> Doc:
@@ -54,6 +58,7 @@ def read_docbin(path: Path) -> Iterator[RawDocument]:
 
 def write_docbin(path: Path, documents: Iterable[Document]) -> None:
     nlp = spacy.blank("en")
+    nlp.tokenizer.token_match = _UNSPLIT.match  # type: ignore[union-attr]
     docs = DocBin(attrs=["ORTH"], store_user_data=True)
     for document in documents:
         try:

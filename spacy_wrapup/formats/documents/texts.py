@@ -1,4 +1,4 @@
-"""Text files: one of them, or a folder with a document in each."""
+"""Plain text: from bytes to a document, and from documents to a folder of files."""
 
 import codecs
 import re
@@ -12,11 +12,9 @@ import webencodings
 
 from spacy_wrapup.errors import WrapupError
 from spacy_wrapup.formats.atomic import is_empty, replacing
-from spacy_wrapup.formats.documents.ids import as_id
 from spacy_wrapup.formats.options import Options
 from spacy_wrapup.formats.validation import check_length
 from spacy_wrapup.model import limits
-from spacy_wrapup.model.names import some
 from spacy_wrapup.model.records import Document
 
 TEXT_SUFFIXES = (".txt", ".text", ".md")
@@ -50,21 +48,16 @@ def text_document(id: str, data: bytes, source: object, options: Options) -> Doc
         check_length(len(data), source)
     text = decode(data, source, options.encoding)
     check_length(len(text), source)
+    check_is_text(text, source)
+    return Document(id, text)
+
+
+def check_is_text(text: str, source: object) -> None:
     if len(_CONTROLS.findall(text)) > _STRAY_CONTROLS + _CONTROL_SHARE * len(text):
         raise WrapupError(
             f"{source}: this is not text. Take the file away if it is binary, or name its "
             "encoding with --encoding."
         )
-    return Document(id, text)
-
-
-def read_text(path: Path, options: Options, id: str | None = None) -> Document:
-    try:
-        with path.open("rb") as file:
-            data = file.read(TEXT_BYTES + 1)
-    except OSError as error:
-        raise WrapupError(f"{path}: {error.strerror}. Repair the file, or take it away.") from None
-    return text_document(id or as_id(path.stem), data, path, options)
 
 
 def files_in(folder: Path) -> list[Path]:
@@ -88,23 +81,6 @@ def files_in(folder: Path) -> list[Path]:
             else:
                 waiting.appendleft(path)
     return sorted(files)
-
-
-def is_text(path: Path) -> bool:
-    return not path.suffix or path.suffix.lower() in TEXT_SUFFIXES
-
-
-def read_folder(folder: Path, files: list[Path], options: Options) -> Iterator[Document]:
-    """A document for each text file. Its id is its path in the folder, less the suffix."""
-    if others := [path.name for path in files if not is_text(path)]:
-        options.notify(f"{folder}: files that do not end in .txt were not read: {some(others)}.")
-    seen: dict[str, Path] = {}
-    for path in filter(is_text, files):
-        id = as_id(path.relative_to(folder).with_suffix("").as_posix())
-        with options.one_document():
-            if seen.setdefault(id, path) != path:
-                raise WrapupError(f"{seen[id]} and {path} are both document {id!r}. Rename one.")
-            yield read_text(path, options, id)
 
 
 @contextmanager

@@ -1,0 +1,176 @@
+"""Join the lines of pages into paragraphs, in which only the author's line breaks are left."""
+
+import re
+from functools import cached_property
+from itertools import accumulate, pairwise
+from statistics import median
+
+from spacy_wrapup.formats.documents.pdf.furniture import PARAGRAPH_GAP, Page, without_furniture
+from spacy_wrapup.formats.documents.pdf.ordering import MARKER, Line
+from spacy_wrapup.formats.documents.pdf.pieces import LINE_END_HYPHEN
+from spacy_wrapup.text.layout import is_field, is_finished
+
+_WRAP, _LINE, _PARAGRAPH = " ", "\n", "\n\n"
+# In line heights: the most white space between the lines of a paragraph.
+_DOUBLE_SPACING = 1.6
+# A heading's letters are at least this much taller than those of the text.
+_LARGER = 1.15
+# Lines that were wrapped by counting letters end anywhere past this share of the width.
+_RAGGED = 0.85
+# A shorter line is the longest of a list or an address, and was ended on purpose.
+_SHORTEST_WRAPPED = 20
+_SHORTEST_FULL = 45
+_HYPHENS = ("-", "\u2010", "\xad", LINE_END_HYPHEN)
+_LAST_WORD, _FIRST_WORD = re.compile(r"(\w+).$"), re.compile(r"\w+")
+
+
+def flow(printed: list[list[Line]], stamps: list[list[str]]) -> tuple[str, tuple[int, ...]]:
+    """The text, and where each page begins in it."""
+    spacing = _usual_spacing(printed)
+    pages = _with_notes_aside(list(without_furniture(printed, spacing)), spacing)
+    words = _Words("\n".join(line.piece.text for page in pages for line in page.body))
+    openers = iter([page.body[0] for page in pages if page.body][1:])
+    texts: list[str] = []
+    waiting: list[str] = []
+    is_open = False
+    for (header, body, footer), stamped in zip(pages, stamps, strict=True):
+        lines = []
+        for n, line in enumerate(body, 1):
+            below = body[n] if n < len(body) else next(openers, None)
+            gap = _between(line, below, spacing, n == len(body)) if below else _PARAGRAPH
+            lines.append(words.ended(line.piece.text, gap, below.piece.text if below else ""))
+        # Headers and footers wait for the end of a paragraph, so that they cut no sentence.
+        ends = [n for n, line in enumerate(lines, 1) if line.endswith(_LINE)]
+        if not is_open:
+            ends.insert(0, 0)
+        waiting, footer = waiting + header, footer + stamped
+        if ends:
+            lines[ends[-1] : ends[-1]] = (words.ended(text, _PARAGRAPH) for text in footer)
+            lines[ends[0] : ends[0]] = (words.ended(text, _PARAGRAPH) for text in waiting)
+        waiting = [] if ends else waiting + footer
+        is_open = not lines[-1].endswith(_LINE) if lines else is_open
+        texts.append("".join(lines))
+    text = "".join(texts).rstrip()
+    return text, tuple(min(n, len(text)) for n in accumulate(map(len, texts[:-1]), initial=0))
+
+
+def _usual_spacing(pages: list[list[Line]]) -> float:
+    """The white space between the lines of a paragraph, in line heights."""
+    gaps = [
+        above.gap_to(below)
+        for page in pages
+        for (above, _), (below, _) in pairwise(page)
+        if below.text[0].islower() and below.top > above.top
+    ]
+    return min(median(gaps), _DOUBLE_SPACING) if gaps else PARAGRAPH_GAP
+
+
+def _with_notes_aside(pages: list[Page], spacing: float) -> list[Page]:
+    """A footnote or a header that stands once is told by the sentence that runs on past it."""
+    pages = list(pages)
+    for n in range(len(pages) - 1):
+        above, below = pages[n], pages[n + 1]
+        stop = len(above.body) - _set_off(above.body[::-1], spacing)
+        if not (above.body and below.body):
+            continue
+        start = 0 if below.body[0].piece.text[0].islower() else _set_off(below.body, spacing)
+        if not below.body[start].piece.text[0].islower():
+            start = 0
+        for end in (stop, len(above.body)):
+            if _runs_past(above.body[end - 1], below.body[start], spacing):
+                notes = [line.piece.text for line in above.body[end:]]
+                heads = [line.piece.text for line in below.body[:start]]
+                pages[n] = Page(above.header, above.body[:end], notes + above.footer)
+                pages[n + 1] = Page(below.header + heads, below.body[start:], below.footer)
+                break
+    return pages
+
+
+def _set_off(lines: list[Line], spacing: float) -> int:
+    """How many lines at this edge of a page stand well apart from the rest: three at most."""
+    for count, ((one, _), (other, _)) in enumerate(pairwise(lines[:4]), 1):
+        if other.gap_to(one) > spacing + 1:
+            return count
+    return 0
+
+
+def _runs_past(line: Line, below: Line, spacing: float) -> bool:
+    text = line.piece.text
+    is_inside = below.piece.text[0].islower() or text.rpartition(" ")[2].islower()
+    return is_inside and not is_finished(text) and _between(line, below, spacing, True) == _WRAP
+
+
+def _between(line: Line, following: Line, spacing: float, is_turn: bool) -> str:
+    """The white space that stands for the break between two lines."""
+    (above, (left, right)), below = line, following.piece
+    height, first = above.height, below.text.partition(" ")[0]
+    is_turn = is_turn or below.top < above.top
+    if not is_turn and above.gap_to(below) > spacing + PARAGRAPH_GAP:
+        return _PARAGRAPH
+    is_lower, finished = first[0].islower(), is_finished(above.text)
+    if "\t" in above.text + below.text and not _is_one_cell(line, following):
+        return _LINE
+    if MARKER.fullmatch(first) and (finished or len(first) == 1 or ";" in above.text[-5:]):
+        return _LINE
+    if not is_lower and not 1 / _LARGER < below.height / (height or 1) < _LARGER:
+        return _PARAGRAPH
+    reach = above.right - left + (len(first) + 1) * (below.right - below.left) / len(below.text)
+    filled = reach / (right - left or 1)
+    if is_field(below.text) and (finished or is_field(above.text) or filled < 1):
+        return _LINE
+    if is_lower or above.text.endswith(_HYPHENS):
+        is_long = filled > _RAGGED or (len(above.text) >= _SHORTEST_WRAPPED and filled > 1 / 2)
+        return _WRAP if is_long or not finished else _LINE
+    if finished and not _is_shortened(above.text):
+        indent = below.left - following.margins[0] - (above.left - left)
+        is_full = filled > 1 and len(above.text) >= _SHORTEST_WRAPPED and indent < height
+        return _WRAP if is_full and not is_turn else _PARAGRAPH
+    # In a narrow column, only the words themselves tell a full line from the longest of a list.
+    is_prose = len(above.text) >= _SHORTEST_FULL or sum(map(str.islower, above.text.split())) > 1
+    if is_prose and filled > _RAGGED:
+        return _WRAP
+    return _PARAGRAPH if is_turn else _LINE
+
+
+def _is_one_cell(line: Line, following: Line) -> bool:
+    """Whether the second line carries on the first one's last cell, as under a hanging label."""
+    above, below = line.piece, following.piece
+    is_hanging = below.text[0].islower() or below.left > above.left + above.height
+    return above.text.count("\t") == 1 and "\t" not in below.text and is_hanging
+
+
+def _is_shortened(text: str) -> bool:
+    """Whether the full stop is that of an initial or a title, and so inside a name."""
+    last = text.rpartition(" ")[2]
+    return len(last) <= 4 and last.istitle() and last.endswith(".")
+
+
+class _Words:
+    """The document's own spelling, which tells a word's hyphen from a typesetter's."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+
+    @cached_property
+    def whole(self) -> set[str]:
+        """The words, with their hyphens, but for those that the end of a line cuts."""
+        text = re.sub(rf"[{''.join(_HYPHENS)}]\n\w*", "\0", self.text.lower())
+        return {word.strip(".,;:!?()\"'“”‘’") for word in set(text.split())}
+
+    def ended(self, line: str, gap: str, following: str = "") -> str:
+        """The line with the white space after it. A table's cell may hold several lines."""
+        *inner, last = line.split("\n")
+        cut = [self.ended(a, _WRAP, b) for a, b in pairwise([*inner, last])]
+        if gap == _WRAP and last.endswith(_HYPHENS) and (head := _LAST_WORD.search(last[-50:])):
+            tail = _FIRST_WORD.match(following)
+            is_own = last[-1] != "\xad" and (not tail or self._is_compound(head[1], tail[0]))
+            last, gap = last[:-1], "-" if is_own else ""
+        return "".join([*cut, last, gap]).replace(LINE_END_HYPHEN, "-").replace("\xad", "")
+
+    def _is_compound(self, head: str, tail: str) -> bool:
+        if not (head + tail).isalpha() or (tail[0].isupper() and not head.isupper()):
+            return True
+        head, tail = head.lower(), tail.lower()
+        if f"{head}-{tail}" in self.whole or head + tail in self.whole:
+            return f"{head}-{tail}" in self.whole
+        return len(head) == 1 or (len(tail) > 3 and tail in self.whole)
