@@ -23,7 +23,7 @@ from spacy.training import Example, minibatch_by_words
 from spacy.util import filter_spans, fix_random_seed
 from thinc.api import Optimizer
 
-from spacy_wrapup.acceleration.backend import use_blas
+from spacy_wrapup.acceleration.shortcuts import prepare
 from spacy_wrapup.formats.reading import read_documents
 from spacy_wrapup.formats.schema import read_schema
 from spacy_wrapup.formats.writing import write_documents
@@ -69,7 +69,7 @@ class Baseline:
     def _train(self, documents: Sequence[Document]) -> None:
         examples = [_projected(self.nlp, self.schema, document) for document in documents]
         optimizer = self.nlp.initialize(lambda: examples)
-        use_blas(self.nlp)
+        prepare(self.nlp)
         ner = self.nlp.get_pipe("ner")
         best_f1, best_epoch, weights = -1.0, 0, b""
         for epoch in range(1, MOST_EPOCHS + 1):

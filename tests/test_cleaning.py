@@ -38,7 +38,7 @@ def nlp():
 
 
 def read(text):
-    return cleaning.passages(cleaning.clean(text, "en"))
+    return cleaning.stretches(cleaning.clean(text, "en"))
 
 
 def analysis(doc):
@@ -233,13 +233,6 @@ def test_the_tokenizer_never_meets_a_long_run(run):
     text = f"Ann left.\n{run * 1000}\nTom came."
     doc = tokenize(text, cleaning.clean(text, "en"), lambda t: met.append(t) or tokenizer(t))
     assert doc.text == text and max(map(len, met[0].split())) <= 300
-
-
-def test_only_chosen_ranges_are_parsed(nlp):
-    text = "Ann sold the mill. Tom bought a farm. Eve built a ship."
-    readable = cleaning.clean(text, "en", only=[(0, 18), (38, 55)])
-    doc = nlp(tokenize(text, readable, nlp.tokenizer))
-    assert (doc.text, repr(doc._.svo)) == (text, "[(Ann, sell, mill), (Eve, build, ship)]")
 
 
 @pytest.mark.parametrize("disable", [[], ["wrapup_clean"], ["wrapup_svo"], ["ner", "wrapup_svo"]])

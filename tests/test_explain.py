@@ -101,7 +101,7 @@ def test_a_link_with_no_record_to_hold_it(written):
 
 def test_a_text_that_the_first_pass_skips_is_pointed_out(written, monkeypatch):
     assert not explain(written, DEAL).notes
-    skipping = SimpleNamespace(keeps=lambda texts: [False])
+    skipping = SimpleNamespace(keeps=lambda text: False)
     monkeypatch.setattr(written.get_pipe("wrapup_discourse"), "first_pass", skipping)
     assert "--no-first-pass" in str(explain(written, DEAL))
 

@@ -10,7 +10,8 @@ import spacy
 from spacy.tokens import Doc
 
 from benchmarks.speed.measuring import PEER, Bench, Row, count_tokens, cpu_seconds
-from spacy_wrapup.acceleration.backend import annotate, in_batches, use_blas
+from spacy_wrapup.acceleration.backend import Conductor, in_batches
+from spacy_wrapup.acceleration.shortcuts import prepare
 
 BERT = "google-bert/bert-base-uncased"
 BERT_SAMPLE = 8
@@ -19,7 +20,7 @@ BERT_SAMPLE = 8
 def peers(bench: Bench) -> Iterator[Row]:
     """Stock spaCy, as it comes and with our back end."""
     yield bench.rate(f"stock {PEER}, nlp.pipe", bench.stock_seconds)
-    seconds = bench.pipe_seconds(use_blas(spacy.load(PEER)))
+    seconds = bench.pipe_seconds(prepare(spacy.load(PEER)))
     yield bench.rate("the same with our back end and batch size", seconds)
 
 
@@ -56,7 +57,7 @@ def components(bench: Bench) -> Iterator[Row]:
         seconds["the tokenizer, with cleaning"] += cpu_seconds(tokenize)
         for name, names in steps.items():
             others = set(nlp.pipe_names) - set(names)
-            seconds[name] += cpu_seconds(partial(annotate, nlp, docs, disable=others))
+            seconds[name] += cpu_seconds(partial(Conductor(nlp, others).run, docs))
     ours = sum(spent for name, spent in seconds.items() if name.startswith("wrapup_"))
     for name, spent in [*seconds.items(), ("our components together", ours)]:
         share = f"{spent / bench.stock_seconds:.1%} of the stock parse"

@@ -5,31 +5,40 @@ contexts and error handlers stay spaCy's work.
 """
 
 import sys
-from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator
 from functools import cache, partial
 from typing import Any, TypeVar, cast
 
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from spacy_wrapup.acceleration.copies import CleanedCopy, tokenize
+from spacy_wrapup.acceleration.copies import CleanedCopy, readable_text, tokenize
 from spacy_wrapup.acceleration.shortcuts import prepare, run_shortcut
 from spacy_wrapup.errors import WrapupError
+from spacy_wrapup.model.records import Place
+from spacy_wrapup.model.stored import EXCERPTS, PASSAGES, RESTORED_TEXT
 from spacy_wrapup.text.cleaning import clean
+from spacy_wrapup.text.passages import only, with_context
 from spacy_wrapup.text.readable import characters
 from spacy_wrapup.text.tokens import Tokens
 
 Item = TypeVar("Item")
 Step = tuple[str, Any]
 Settings = dict[str, dict[str, Any]]
+# From a readable text to the passages that records are drawn from, or None for all of it.
+Chooser = Callable[[str], list[Place] | None]
 
-# Few enough documents for a layer's arrays to stay in the processor's cache.
-BATCH_SIZE = 32
 # Our commands know their input, and take more of the short ones.
 _MOST_DOCUMENTS = 128
 _MOST_CHARACTERS = 60_000
 # On fewer tokens, setting a shortcut up takes longer than it saves.
 _FEWEST_TOKENS = 60
+# Components that do nothing but serve our records. Any other, `wrapup_patterns` too, must see all.
+_SERVING_RECORDS = {
+    *("tok2vec", "tagger", "parser", "senter", "sentencizer", "attribute_ruler", "lemmatizer"),
+    *("ner", "entity_ruler", "wrapup_clean", "wrapup_svo", "wrapup_concepts", "wrapup_coref"),
+    "wrapup_discourse",
+}
 
 
 class NeedsCleaning:
@@ -65,13 +74,12 @@ def _conduct(nlp: Language, name: str) -> None:
 def use_fast_backend(nlp: Language) -> Language:
     """Let the pipeline take the shortcuts, in small batches."""
     _conduct(nlp, "spacy-wrapup")
-    return use_blas(nlp)
+    return prepare(nlp)
 
 
-def use_blas(nlp: Language) -> Language:
-    prepare(nlp)
-    nlp.batch_size = nlp.config["nlp"]["batch_size"] = BATCH_SIZE
-    return nlp
+def serves_only_records(nlp: Language) -> bool:
+    """Whether text that gives no value may be left unparsed."""
+    return {nlp.pipe_factories[name] for name in nlp.pipe_names} <= _SERVING_RECORDS
 
 
 class Conducted(Language):
@@ -120,6 +128,8 @@ class Conductor:
         )
         self.cleans = any(isinstance(c, NeedsCleaning) for _, c in self.base + self.after)
         self.base = [step for step in self.base if not isinstance(step[1], NeedsCleaning)]
+        choosers = (c.choose_passages for _, c in self.after if hasattr(c, "choose_passages"))
+        self.chooser: Chooser | None = next(choosers, None)
 
     def pipeline(self, steps: list[Step]) -> Language:
         """A stock pipeline of only these steps."""
@@ -127,11 +137,18 @@ class Conductor:
         vars(nlp).update(vars(self.nlp), _components=steps, _disabled=set(), make_doc=self.make_doc)
         return nlp
 
-    def make_doc(self, text: str) -> Doc:
+    def make_doc(self, text: str, chooser: Chooser | None = None) -> Doc:
+        """With a chooser, the Doc has the whole text, but words only in and round the passages."""
         tokenizer = partial(self.stock.make_doc, self.nlp)
         if not self.cleans or len(text) > self.nlp.max_length:
             return tokenizer(text)
-        return tokenize(text, clean(text, self.nlp.lang or "en"), tokenizer)
+        readable = clean(text, self.nlp.lang or "en")
+        if not (chooser and (passages := chooser(readable))):
+            return tokenize(text, readable, tokenizer)
+        excerpts = with_context(readable, passages)
+        doc = tokenize(text, only(readable, excerpts), tokenizer)
+        doc.user_data |= {RESTORED_TEXT: readable, PASSAGES: passages, EXCERPTS: excerpts}
+        return doc
 
     def __call__(self, text: str | Doc) -> Doc:
         return self.run([self.pipeline([])(text)], is_call=True)[0]
@@ -140,9 +157,17 @@ class Conductor:
         for batch in in_batches(docs, characters, batch_size):
             yield from self.run(batch)
 
-    def run(self, docs: list[Doc], *, is_call: bool = False) -> list[Doc]:
-        """spaCy's `pipe` drops a Doc whose error is ignored. In a call, the Doc goes on."""
+    def run(self, docs: list[Doc], *, is_call: bool = False, choose: bool = True) -> list[Doc]:
+        """The Docs as one batch. Without `choose`, records are drawn from the whole of each.
+
+        spaCy's `pipe` drops a Doc whose error is ignored. In a call, the Doc goes on.
+        """
         docs = self._through(self.before, docs, is_call)
+        if choose and self.chooser:
+            for doc in (doc for doc in docs if EXCERPTS not in doc.user_data):
+                doc.user_data.pop(PASSAGES, None)
+                if passages := self.chooser(readable_text(doc)):
+                    doc.user_data[PASSAGES] = passages
         if self.cleans and self.base:
             copies = [CleanedCopy(doc) for doc in docs]
             parsed = self._through(self.base, [copy.doc for copy in copies], is_call)
@@ -186,7 +211,7 @@ def _paired(copies: list[CleanedCopy], parsed: list[Doc]) -> Iterable[tuple[Clea
 def in_batches(
     items: Iterable[Item], length: Callable[[Item], int], most: int = _MOST_DOCUMENTS
 ) -> Iterator[list[Item]]:
-    """Batches for `annotate`, of about the same number of characters."""
+    """Batches for `Conductor.run`, of about the same number of characters."""
     batch, size = [], 0
     for item in items:
         batch.append(item)
@@ -196,14 +221,3 @@ def in_batches(
             batch, size = [], 0
     if batch:
         yield batch
-
-
-def annotate(
-    nlp: Language,
-    docs: Sequence[Doc],
-    *,
-    disable: Container[str] = (),
-    component_cfg: Settings | None = None,
-) -> list[Doc]:
-    """What `nlp.pipe` gives, with the Docs taken as one batch."""
-    return Conductor(nlp, disable, component_cfg).run(list(docs))

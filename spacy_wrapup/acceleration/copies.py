@@ -17,19 +17,22 @@ from spacy.tokens import Doc, Span, SpanGroup, Token
 
 from spacy_wrapup.acceleration.columns import lend_words, read_words, write_tokenizers, write_words
 from spacy_wrapup.errors import WrapupError
-from spacy_wrapup.model.stored import RESTORED_TEXT
+from spacy_wrapup.model.stored import EXCERPTS, PASSAGES, RESTORED_TEXT
 from spacy_wrapup.text import readable as reading
-from spacy_wrapup.text.cleaning import clean, passages
+from spacy_wrapup.text.cleaning import clean, stretches
+from spacy_wrapup.text.passages import only
 
 _WHOLE_DOC = ("cats", "sentiment", "user_hooks", "user_span_hooks", "user_token_hooks", "_context")
 _GAP = re.compile(r"(\S+)( ?)|(\s+)")
+# A longer gap is text that is not read, and is not worth a token for each of its words.
+_LONGEST_GAP = 200
 # spaCy's tokenizer takes quadratic time between two spaces. Few addresses are longer than this.
 _LONGEST_TOKEN = re.compile(r"[^ ]{300}(?=[^ ])")
 
 
 def tokenize(text: str, readable: str, tokenizer: Callable[[str], Doc]) -> Doc:
     """A Doc of the user's text, cut into tokens where the readable text is."""
-    spaced = _LONGEST_TOKEN.sub(r"\g<0> ", " ".join(passages(readable)))
+    spaced = _LONGEST_TOKEN.sub(r"\g<0> ", " ".join(stretches(readable)))
     doc = cleaned = tokenizer(spaced)
     if reading.characters(cleaned) != len(spaced):
         return tokenizer(text)  # It rewrites its text, so no offset can be trusted.
@@ -52,7 +55,10 @@ def _cut(text: str, starts: np.ndarray, ends: np.ndarray) -> tuple[list, list, r
     for start, end in zip([*starts.tolist(), len(text)], [*ends.tolist(), len(text)], strict=True):
         if done < start and strings and text[done] == " ":
             spaces[-1], done = True, done + 1
-        if done < start:
+        if start - done > _LONGEST_GAP:
+            strings.append(text[done:start])
+            spaces.append(False)
+        elif done < start:
             for hidden, space, blank in _GAP.findall(text, done, start):
                 strings.append(hidden or blank)
                 spaces.append(bool(space))
@@ -63,19 +69,21 @@ def _cut(text: str, starts: np.ndarray, ends: np.ndarray) -> tuple[list, list, r
     return strings[:-1], spaces[:-1], reading.Places(np.array(tokens[:-1], int), starts, ends)
 
 
+def readable_text(doc: Doc) -> str:
+    return reading.stored_readable(doc) or clean(doc.text, doc.lang_ or "en")
+
+
 class CleanedCopy:
     """`doc` has the original's words as the parser is to read them, and all its annotations."""
 
     def __init__(self, original: Doc) -> None:
         self.original = self.doc = original
-        readable = reading.stored_readable(original)
-        if readable is None:
-            readable = clean(original.text, original.lang_ or "en")
-        original.user_data[RESTORED_TEXT] = readable
+        original.user_data[RESTORED_TEXT] = readable_text(original)
+        readable = only(original.user_data[RESTORED_TEXT], original.user_data.get(EXCERPTS))
         self._places = tokens, starts, ends = reading.word_places(original, readable)
         if not len(tokens):
             return
-        _open_passages(original, readable)
+        _open_sentences(original, readable)
         words = reading.spelt(readable, starts.tolist(), ends.tolist())
         spaces = reading.code_points(readable + reading.ATTACH)[ends] != ord(reading.ATTACH)
         spaces[:-1] &= ends[:-1] < starts[1:]
@@ -125,9 +133,10 @@ class CleanedCopy:
         return original
 
 
-def _open_passages(doc: Doc, readable: str) -> None:
-    """Begin a sentence after each break, unless the caller has said otherwise."""
+def _open_sentences(doc: Doc, readable: str) -> None:
+    """Begin a sentence at each break and at a passage's edges, unless the caller has set it."""
     breaks = np.flatnonzero(reading.code_points(readable) == ord(reading.BREAK))
+    breaks = np.append(breaks, doc.user_data.get(PASSAGES, []))
     offsets, is_space, opens = doc.to_array(["IDX", "IS_SPACE", "SENT_START"]).T
     visible = np.flatnonzero(is_space == 0)
     following = np.searchsorted(offsets[visible].astype(np.int64), breaks)

@@ -11,6 +11,8 @@ from thinc.api import Model, NumpyOps
 
 from spacy_wrapup.acceleration import encoding, entities, rules, transitions
 
+# Few enough documents for a layer's arrays to stay in the processor's cache.
+_BATCH_SIZE = 32
 # By exact class, as a subclass may do anything.
 _SHORTCUTS: dict[type, Callable[[Any, list[Doc]], bool]] = {
     Tok2Vec: encoding.set_tensors,
@@ -28,8 +30,9 @@ def run_shortcut(component: object, docs: Sequence[Doc]) -> bool:
     return bool(shortcut and with_words and shortcut(component, with_words))
 
 
-def prepare(nlp: Language) -> None:
-    """Let the components that spaCy runs use NumPy's BLAS, and look words up in sets."""
+def prepare(nlp: Language) -> Language:
+    """Let the components that spaCy runs use NumPy's BLAS, small batches and sets of words."""
+    nlp.batch_size = nlp.config["nlp"]["batch_size"] = _BATCH_SIZE
     ops = NumpyOps(use_blis=False)
     for _, component in nlp.components:
         if type(component) is EnglishLemmatizer and not hasattr(component.lemmatize, "func"):
@@ -40,3 +43,4 @@ def prepare(nlp: Language) -> None:
                 # A GPU's or Apple's own back end is already quicker.
                 if type(node.ops) is NumpyOps:
                     node.ops = ops
+    return nlp

@@ -21,7 +21,7 @@ def extract(
     output: options.Output = Path("-"),
     threshold: options.Threshold = None,
     first_pass: Annotated[
-        bool, typer.Option(help="Do not parse texts that look sure to give no records.")
+        bool, typer.Option(help="Do not read texts and passages that look sure to give no values.")
     ] = True,
     n_process: Annotated[
         int, typer.Option(min=-1, help="Processes to use; -1 for one on each core.")

@@ -5,6 +5,7 @@ from typing import Any
 
 from spacy.tokens import Doc
 
+from spacy_wrapup.model.stored import EXCERPTS, PASSAGES
 from spacy_wrapup.text.tokens import Tokens
 
 
@@ -13,11 +14,14 @@ class Annotator:
 
     # Tells `acceleration.backend.Conductor` to pass `tokens_of`.
     reads_tokens = True
+    # Whether it keeps to the passages that the first pass chose, if there are such.
+    reads_passages = False
 
     def __call__(
-        self, doc: Doc, *, tokens_of: Callable[[Doc], Tokens] = Tokens, **settings: Any
+        self, doc: Doc, *, tokens_of: Callable[..., Tokens] = Tokens, **settings: Any
     ) -> Doc:
-        self.annotate(doc, tokens_of(doc), **settings)
+        chosen = (PASSAGES if self.reads_passages else EXCERPTS) in doc.user_data
+        self.annotate(doc, tokens_of(doc, chosen), **settings)
         return doc
 
     def annotate(self, doc: Doc, tokens: Tokens) -> None:

@@ -11,12 +11,14 @@ from spacy_wrapup.components.arguments import as_entries, as_schema
 from spacy_wrapup.components.base import Annotator
 from spacy_wrapup.components.stateful import Stateful
 from spacy_wrapup.errors import WrapupError
+from spacy_wrapup.learners.first_pass import FirstPass
 from spacy_wrapup.mentions.dictionary import Dictionary, read_entries
 from spacy_wrapup.mentions.labels import Labels
 from spacy_wrapup.mentions.reading import Reading
 from spacy_wrapup.mentions.scorers import Chances, Scorers
 from spacy_wrapup.model import stored
 from spacy_wrapup.model.nodes import ConceptNode
+from spacy_wrapup.model.records import Place
 from spacy_wrapup.model.schema import Schema
 from spacy_wrapup.text.tokens import Tokens
 
@@ -25,12 +27,16 @@ if TYPE_CHECKING:
 
 
 class ConceptFinder(Annotator, Stateful):
+    reads_passages = True
+
     def __init__(self, nlp: Language, name: str) -> None:
         self.name = name
         self.labels_of_schema: Labels | None = None
         self.dictionary: Dictionary | None = None
         self.scorers: Scorers | None = None
         self.encoder: Encoder | None = None
+        # Tells which passages of a long text the records are drawn from.
+        self.first_pass: FirstPass | None = None
 
     def initialize(
         self,
@@ -51,9 +57,16 @@ class ConceptFinder(Annotator, Stateful):
         dictionary: Dictionary,
         scorers: Scorers | None = None,
         encoder: "Encoder | None" = None,
+        first_pass: FirstPass | None = None,
     ) -> None:
         self.labels_of_schema, self.dictionary = Labels(schema), dictionary
-        self.scorers, self.encoder = scorers, encoder
+        self.scorers, self.encoder, self.first_pass = scorers, encoder, first_pass
+
+    def choose_passages(self, readable: str) -> list[Place] | None:
+        """None to read the whole text. `Conductor` asks before the text is parsed."""
+        if not (self.first_pass and self.dictionary) or self.dictionary.needs_parse:
+            return None
+        return self.first_pass.passages(readable, self.dictionary.keyword_places(readable))
 
     def annotate(self, doc: Doc, tokens: Tokens) -> None:
         if self.labels_of_schema is None or self.dictionary is None:
@@ -85,10 +98,12 @@ class ConceptFinder(Annotator, Stateful):
     def files(self) -> dict[str, bytes]:
         if self.labels_of_schema is None or self.dictionary is None:
             return {}
+        first_pass = self.first_pass and json.dumps(self.first_pass.to_dict()).encode()
         return {
             "schema.json": json.dumps(self.labels_of_schema.schema.to_dict()).encode(),
             "dictionary.jsonl": self.dictionary.to_bytes(),
             **({"scorers.msgpack": self.scorers.to_bytes()} if self.scorers else {}),
+            **({"first-pass.json": first_pass} if first_pass else {}),
             **(self.encoder.files() if self.encoder else {}),
         }
 
@@ -100,6 +115,8 @@ class ConceptFinder(Annotator, Stateful):
         self.use(schema, Dictionary(schema, read_entries(lines, "dictionary.jsonl", schema)))
         if "scorers.msgpack" in files:
             self.scorers = Scorers.from_bytes(files["scorers.msgpack"], version)
+        if "first-pass.json" in files:
+            self.first_pass = FirstPass.from_dict(json.loads(files["first-pass.json"]))
         if any(name.startswith("encoder-") for name in files):
             from spacy_wrapup.learners.encoder.learner import Encoder
 

@@ -28,6 +28,8 @@ class ReferentView:
 
 
 class ReferentFinder(Annotator):
+    reads_passages = True
+
     def __init__(self, nlp: Language, name: str) -> None:
         self.name = name
 

@@ -32,6 +32,8 @@ from spacy_wrapup.text.tokens import Tokens
 
 
 class RecordBuilder(Annotator, Stateful):
+    reads_passages = True
+
     def __init__(self, nlp: Language, name: str, *, threshold: float | None) -> None:
         self.name = name
         # None leaves it to the threshold that training chose.
@@ -72,7 +74,8 @@ class RecordBuilder(Annotator, Stateful):
 
     def explain(self, doc: Doc, *, threshold: float | None = None) -> list[Explanation]:
         """The decisions behind each value and pointer, reported or passed over."""
-        scene = self.analyser.run(self._discourse(doc, Tokens(doc))._replace(explaining=True))
+        discourse = self._discourse(doc, Tokens(doc, chosen=True))
+        scene = self.analyser.run(discourse._replace(explaining=True))
         return explanations(scene, self._policy(threshold))
 
     def score(self, examples: Iterable[Example], **_: Any) -> dict[str, Any]:

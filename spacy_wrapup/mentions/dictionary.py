@@ -3,6 +3,7 @@
 import json
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -87,6 +88,15 @@ class Dictionary:
 
     def to_bytes(self) -> bytes:
         return "".join(json.dumps(entry) + "\n" for entry in self.entries).encode()
+
+    @property
+    def needs_parse(self) -> bool:
+        """Whether only a parse can tell where some written entry finds its values."""
+        return any("keyword" not in entry and not entry.get("never") for entry in self._written)
+
+    def keyword_places(self, readable: str) -> list[Place]:
+        keywords = {entry["keyword"] for entry in self._written if "keyword" in entry}
+        return list(chain(*map(Locator(readable).keyword, keywords))) if keywords else []
 
     def weigh(self, patterns: list[tuple[str, ...]]) -> np.ndarray:
         """For each word and open slot, the sum of the learned weights of the word's patterns."""

@@ -25,7 +25,7 @@ class Reading:
         ]
         for match in self.doc.user_data.get(stored.MATCHES, ()):
             for role in ("subject", "object"):
-                if match[role]:
+                if match[role] and self.tokens.covering(*match[role][:2]):
                     word = self.tokens.at(match[role][2])
                     names[word] = (*{f"svo-{role}": None, **dict.fromkeys(names[word])},)
         return names

@@ -7,6 +7,10 @@ A DocBin hands lists back as tuples: readers take either.
 DOCUMENT = "wrapup.document"
 # The text as the parser reads it. It has the same length, so offsets agree.
 RESTORED_TEXT = "wrapup.restored_text"
+# The (start, end) of each passage that records are drawn from. Absent where that is the whole text.
+PASSAGES = "wrapup.passages"
+# In a Doc that has words only in and round its passages: the (start, end) of those excerpts.
+EXCERPTS = "wrapup.excerpts"
 SVO = "wrapup.svo"
 # Dicts with `pattern`, `start`, `end`, `negated`, `subject` and `object`. The last two are None or
 # (start, end, head), in characters.

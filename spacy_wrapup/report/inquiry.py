@@ -56,7 +56,7 @@ def explain(
     reported = [each for each in found if each.reported]
     others = [each for each in found if not each.reported]
     first_pass = builder_of(nlp).first_pass
-    notes = [FIRST_PASS] if first_pass and not first_pass.keeps([inquiry.doc.text])[0] else []
+    notes = [FIRST_PASS] if first_pass and not first_pass.keeps(inquiry.doc.text) else []
     return Reply(inquiry.doc.text, reported + others[:most], len(others[most:]), notes)
 
 

@@ -12,6 +12,7 @@ from spacy_wrapup.features.scene import cue_name
 from spacy_wrapup.mentions.labels import head_of
 from spacy_wrapup.mentions.reading import Reading
 from spacy_wrapup.mentions.scorers import Chances
+from spacy_wrapup.model import stored
 from spacy_wrapup.model.decisions import Explanation, Step
 from spacy_wrapup.model.names import find_name, some
 from spacy_wrapup.model.records import Place
@@ -19,6 +20,10 @@ from spacy_wrapup.model.slots import Slot
 from spacy_wrapup.text.tokens import Tokens
 
 _NOT_IN_TEXT = "these words are not in the text"
+_NOT_READ = (
+    "these words lie in a passage that was not read, as the first pass found it unlikely to hold "
+    "a value. `wrapup extract --no-first-pass` reads them all"
+)
 
 
 class Overlooked:
@@ -27,7 +32,7 @@ class Overlooked:
 
     @cached_property
     def _read(self) -> tuple[Reading, Chances | None]:
-        parse = self.doc, Tokens(self.doc)
+        parse = self.doc, Tokens(self.doc, chosen=True)
         return self.finder.read(*parse) if self.finder else (Reading(*parse), None)
 
     def words(self, value: str, places: list[Place], slots: Sequence[Slot]) -> list[Explanation]:
@@ -35,7 +40,9 @@ class Overlooked:
         tokens = self._read[0].tokens
         covered = [words for place in places if (words := tokens.covering(*place))]
         if not covered or not slots:
-            reason = "these words are no keyword of the schema" if covered else _NOT_IN_TEXT
+            is_unread = places and stored.PASSAGES in self.doc.user_data
+            reason = _NOT_READ if is_unread else _NOT_IN_TEXT
+            reason = "these words are no keyword of the schema" if covered else reason
             label = slots[0].label if len(slots) == 1 else ""
             return [_refusal(label, value, reason, spans=places)]
         found = [self._in_slot(slot, value, covered) for slot in slots]

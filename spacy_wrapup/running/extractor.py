@@ -8,19 +8,13 @@ from typing import Any, NamedTuple
 from spacy.language import Language
 
 from spacy_wrapup import lang
-from spacy_wrapup.acceleration.backend import annotate
+from spacy_wrapup.acceleration.backend import Conductor, serves_only_records
 from spacy_wrapup.components.results import to_document
 from spacy_wrapup.errors import WrapupError
-from spacy_wrapup.formats.documents.docbin import to_doc
+from spacy_wrapup.formats.documents.docbin import with_fields
 from spacy_wrapup.formats.documents.jsonl import json_line
 from spacy_wrapup.model.records import Document
 
-# Components that do nothing but serve ours. Any other, `wrapup_patterns` too, must see every text.
-_KNOWN_FACTORIES = {
-    *("tok2vec", "tagger", "parser", "senter", "sentencizer", "attribute_ruler", "lemmatizer"),
-    *("ner", "entity_ruler", "wrapup_clean", "wrapup_svo", "wrapup_concepts", "wrapup_coref"),
-    "wrapup_discourse",
-}
 # What an earlier run said of a document is not carried over into this one's output.
 _OUR_FIELDS = {"skipped", "foreign", "error", "certainty", "relevant", "relevance", "matches"}
 # The tokenizer caches nothing inside a memory zone, so it first meets this many words outside one.
@@ -68,12 +62,10 @@ class Extractor:
         builder: Any = discourse and nlp.get_pipe(discourse)
         self.nlp = nlp
         self.schema = builder and builder.schema
-        self.first_pass = (
-            builder.first_pass if first_pass and names.keys() <= _KNOWN_FACTORIES else None
-        )
-        self.component_cfg = (
-            {discourse: {"threshold": threshold}} if discourse and threshold is not None else {}
-        )
+        self.first_pass = first_pass
+        self.parses_all = not (first_pass and serves_only_records(nlp))
+        self.skipping = None if self.parses_all else builder and builder.first_pass
+        self.settings = {} if threshold is None else {builder.name: {"threshold": threshold}}
 
     def __call__(self, batch: Batch) -> Outcome:
         with self.nlp.memory_zone() if len(self.nlp.vocab) > _LASTING_WORDS else nullcontext():
@@ -94,8 +86,7 @@ class Extractor:
         return [self._each_result([document])[0] for document in documents]
 
     def _results(self, documents: list[Document]) -> list[Document]:
-        texts = [document.text for document in documents]
-        keeps = self.first_pass.keeps(texts) if self.first_pass else [True] * len(texts)
+        keeps = [not self.skipping or self.skipping.keeps(own.text) for own in documents]
         parsed = iter(self._parsed([d for d, keep in zip(documents, keeps, strict=True) if keep]))
         results = []
         for document, keep in zip(documents, keeps, strict=True):
@@ -109,8 +100,13 @@ class Extractor:
         return results
 
     def _parsed(self, documents: list[Document]) -> list[Document]:
-        docs = [to_doc(self.nlp, replace(document, records=None)) for document in documents]
-        docs = annotate(self.nlp, docs, component_cfg=self.component_cfg)
+        conductor = Conductor(self.nlp, settings=self.settings)
+        chooser = None if self.parses_all else conductor.chooser
+        docs = [
+            with_fields(conductor.make_doc(own.text, chooser), replace(own, records=None))
+            for own in documents
+        ]
+        docs = conductor.run(docs, choose=self.first_pass)
         if len(docs) != len(documents):
             raise WrapupError("A component of the pipeline dropped the document.")
         return [to_document(doc) for doc in docs]

@@ -2,7 +2,6 @@
 
 import re
 from collections import ChainMap
-from collections.abc import Iterable
 
 from spacy_wrapup.lang import Notation, notation
 from spacy_wrapup.text.hiding import Joiner, hide, rejoin
@@ -15,18 +14,11 @@ _CHARACTERS_PER_STRAY_CAPITAL = 200
 _LONGEST_HEADLINE = 200
 
 
-def clean(text: str, language: str, only: Iterable[tuple[int, int]] | None = None) -> str:
-    """The readable form of a text. Given `only`, all outside these ordered ranges is hidden."""
-    if only is not None:
-        pieces: list[str] = []
-        done = 0
-        for start, end in only:
-            pieces += "\n" * (start - done), text[start:end]
-            done = end
-        text = "".join(pieces).ljust(len(text))
+def clean(text: str, language: str) -> str:
+    """The readable form of a text."""
     joiner = Joiner(text, language)
     readable = rejoin(mark_breaks(hide(text, joiner), notation(language)), joiner)
-    before = passages(readable)
+    before = stretches(readable)
     after = _restore_case(before, notation(language))
     if after == before:
         return readable
@@ -35,28 +27,28 @@ def clean(text: str, language: str, only: Iterable[tuple[int, int]] | None = Non
     return codes.tobytes().decode("utf-32-le", "surrogatepass")
 
 
-def passages(readable: str) -> list[str]:
-    """The stretches that no sentence runs out of, with single spaces between their words."""
-    spaced = (" ".join(passage.split()) for passage in unglued(readable).split(BREAK))
-    return [passage for passage in spaced if passage]
+def stretches(readable: str) -> list[str]:
+    """The parts that no sentence runs out of, with single spaces between their words."""
+    spaced = (" ".join(stretch.split()) for stretch in unglued(readable).split(BREAK))
+    return [stretch for stretch in spaced if stretch]
 
 
-def _restore_case(passages: list[str], notation: Notation) -> list[str]:
-    text, restore = " ".join(passages), notation.restore_case
+def _restore_case(stretches: list[str], notation: Notation) -> list[str]:
+    text, restore = " ".join(stretches), notation.restore_case
     if _is_caseless(text):
         known = notation.acronyms_in(text)
-        return [restore(passage, known) for passage in passages]
-    headlines = [_is_headline(passages, n, notation) for n in range(len(passages))]
+        return [restore(stretch, known) for stretch in stretches]
+    headlines = [_is_headline(stretches, n, notation) for n in range(len(stretches))]
     if not any(headlines) and not _CAPITALS.search(text):
-        return passages
-    pairs = list(zip(passages, headlines, strict=True))
-    prose = (_CAPITALS.sub(".", passage) for passage, headline in pairs if not headline)
+        return stretches
+    pairs = list(zip(stretches, headlines, strict=True))
+    prose = (_CAPITALS.sub(".", stretch) for stretch, headline in pairs if not headline)
     known = notation.spellings_in(prose)
     return [
-        restore(passage, known if passage.isupper() else ChainMap(_odd_shapes(passage), known))
+        restore(stretch, known if stretch.isupper() else ChainMap(_odd_shapes(stretch), known))
         if headline
-        else _CAPITALS.sub(lambda run: restore(run[0], known), passage)
-        for passage, headline in pairs
+        else _CAPITALS.sub(lambda run: restore(run[0], known), stretch)
+        for stretch, headline in pairs
     ]
 
 
@@ -73,12 +65,12 @@ def _is_caseless(text: str) -> bool:
     return text[:1].islower() and sum(map(str.isupper, text)) < most
 
 
-def _is_headline(passages: list[str], n: int, notation: Notation) -> bool:
-    passage = passages[n]
-    if passage.isupper():
-        return " " in passage
-    if is_field(passage) and passage.partition(":")[0].lower() not in notation.HEADLINE_FIELDS:
+def _is_headline(stretches: list[str], n: int, notation: Notation) -> bool:
+    stretch = stretches[n]
+    if stretch.isupper():
+        return " " in stretch
+    if is_field(stretch) and stretch.partition(":")[0].lower() not in notation.HEADLINE_FIELDS:
         return False
     # Elsewhere, a line of capitalised words is more likely a name or an address.
-    heads_prose = n == 0 or is_field(passage) or any(map(is_finished, passages[n + 1 : n + 2]))
-    return heads_prose and len(passage) < _LONGEST_HEADLINE and is_title(passage, notation)
+    heads_prose = n == 0 or is_field(stretch) or any(map(is_finished, stretches[n + 1 : n + 2]))
+    return heads_prose and len(stretch) < _LONGEST_HEADLINE and is_title(stretch, notation)

@@ -13,6 +13,8 @@ import numpy as np
 from spacy.tokens import Doc
 
 from spacy_wrapup.lang import grammar
+from spacy_wrapup.model.stored import EXCERPTS, PASSAGES
+from spacy_wrapup.text.passages import only
 from spacy_wrapup.text.readable import spelt, stored_readable, word_heads, word_places
 
 _STRINGS: list[int | str] = ["LEMMA", "POS", "TAG", "DEP", "ENT_TYPE"]
@@ -50,13 +52,15 @@ def _gap(space: str) -> Gap:
 class Tokens:
     """The words of a Doc, without its white space and what cleaning hid. Lists go by word."""
 
-    def __init__(self, doc: Doc) -> None:
+    def __init__(self, doc: Doc, chosen: bool = False) -> None:
+        """With `chosen`, the words of only those passages that records are drawn from."""
         self.grammar = grammar(doc.lang_ or "en")
         self.text: str = doc.text
         # As long as the text, and the one to search for words in: see `text.readable`.
         self.readable = stored_readable(doc) or self.text
         self.derived: dict[str, Any] = {}
-        places = word_places(doc, self.readable)
+        shown = doc.user_data.get(PASSAGES if chosen else EXCERPTS)
+        places = word_places(doc, only(self.readable, shown))
         strings = doc.to_array(_STRINGS).reshape(-1, len(_STRINGS))[places.tokens]
         # A Doc that an earlier version cleaned has only this tag to show what was hidden.
         is_word = strings[:, _STRINGS.index("TAG")] != doc.vocab.strings["_SP"]

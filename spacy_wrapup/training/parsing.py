@@ -2,7 +2,7 @@
 
 import hashlib
 import inspect
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 from importlib.metadata import version
@@ -15,10 +15,14 @@ import srsly
 from spacy.language import Language
 from spacy.tokens import Doc, DocBin
 
-from spacy_wrapup.acceleration.backend import annotate, in_batches
+from spacy_wrapup.acceleration.backend import Conductor, in_batches
+from spacy_wrapup.model.records import Place
 from spacy_wrapup.progress import track
 from spacy_wrapup.training.parse_cache import open_cache
 from spacy_wrapup.workers import map_in_order
+
+# A text, and its passages if it is not to be parsed in full.
+Job = tuple[str, list[Place] | None]
 
 # Raise this when `wrapup_clean` starts to give other results, so that old parses are not used.
 PARSE_VERSION = 2
@@ -29,22 +33,24 @@ def parse(
     texts: Sequence[str],
     *,
     cache: Path | None,
+    passages: Mapping[str, list[Place]] | None = None,
     n_process: int = 1,
     scheduler: str | None = None,
 ) -> list[Doc]:
     """Each text after the pipeline's enabled components. `cache` is a folder.
 
-    Our own components at the pipeline's end are quick, so they run anew each time, and training
-    and bootstrapping share their parses.
+    Of a text that is in `passages`, only those are parsed. Our own components at the pipeline's
+    end are quick, so they run anew each time, and training and bootstrapping share their parses.
     """
     ours = _our_last_components(nlp)
     stored = [name for name in nlp.pipe_names if name not in ours]
     identity = _identity(nlp, stored) if cache else b""
-    secrets = {text: _digest([identity, text.encode()]) for text in texts}
+    jobs = {text: (text, (passages or {}).get(text)) for text in texts}
+    secrets = {t: _digest([identity, t.encode(), repr(own).encode()]) for t, own in jobs.values()}
     with open_cache(cache) as kept:
         missing = [text for text, secret in secrets.items() if kept.get(secret) is None]
         if missing:
-            batches = list(in_batches(missing, len))
+            batches = list(in_batches(map(jobs.__getitem__, missing), _characters))
             results = map_in_order(
                 partial(_parse_batch, nlp, ours),
                 batches,
@@ -67,9 +73,19 @@ def _our_last_components(nlp: Language) -> list[str]:
     return names
 
 
-def _parse_batch(nlp: Language, left_out: list[str], texts: list[str]) -> list[bytes]:
-    docs = annotate(nlp, [nlp.make_doc(text) for text in texts], disable=left_out)
-    return list(map(_as_bytes, docs))
+def _characters(job: Job) -> int:
+    text, passages = job
+    return sum(end - start for start, end in passages) if passages else len(text)
+
+
+def _parse_batch(nlp: Language, left_out: list[str], jobs: list[Job]) -> list[bytes]:
+    conductor, whole = Conductor(nlp, left_out), Conductor(nlp)
+    docs = [whole.make_doc(text, partial(_given, passages)) for text, passages in jobs]
+    return list(map(_as_bytes, conductor.run(docs)))
+
+
+def _given(passages: list[Place] | None, readable: str) -> list[Place] | None:
+    return passages
 
 
 def _as_bytes(doc: Doc) -> bytes:

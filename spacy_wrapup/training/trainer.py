@@ -10,6 +10,7 @@ from joblib import cpu_count
 from spacy.language import Language
 from threadpoolctl import threadpool_limits
 
+from spacy_wrapup.acceleration.backend import serves_only_records
 from spacy_wrapup.acceleration.startup import collector_paused
 from spacy_wrapup.components.arguments import as_entries
 from spacy_wrapup.components.concepts import ConceptFinder
@@ -19,12 +20,13 @@ from spacy_wrapup.errors import WrapupError
 from spacy_wrapup.formats.reading import read_keys
 from spacy_wrapup.formats.schema import read_schema
 from spacy_wrapup.learners.base import Learner
-from spacy_wrapup.learners.first_pass import fit_first_pass
+from spacy_wrapup.learners.first_pass import Values, fit_skipping
 from spacy_wrapup.learners.folds import assign_folds
+from spacy_wrapup.mentions.dictionary import Dictionary
 from spacy_wrapup.mentions.labels import Labels
 from spacy_wrapup.mentions.reading import Reading
 from spacy_wrapup.model.candidates import Discourse
-from spacy_wrapup.model.records import Document, Record
+from spacy_wrapup.model.records import Document, Place, Record
 from spacy_wrapup.model.schema import Schema
 from spacy_wrapup.scoring.scores import score_documents
 from spacy_wrapup.text.tokens import Tokens
@@ -34,6 +36,7 @@ from spacy_wrapup.training.gold.occurrences import with_places_meant
 from spacy_wrapup.training.gold.targets import Targets
 from spacy_wrapup.training.mentions import fit_concepts
 from spacy_wrapup.training.parsing import parse
+from spacy_wrapup.training.passages import IN_FULL, fit_passages
 from spacy_wrapup.training.summary import Summary
 
 if TYPE_CHECKING:
@@ -89,15 +92,18 @@ class Trainer:
         written = as_entries(self.dictionary or (), schema)
         # The order of a file must not change the result.
         documents = sorted(documents, key=lambda document: (document.text, document.id))
-        docs = self._parse(nlp, finder.name, [document.text for document in documents])
-        readings = [Reading(doc, Tokens(doc)) for doc in docs]
+        golds = with_places_meant([Gold.locate(schema, document) for document in documents])
+        _check_records(golds)
+        first_pass, passages = IN_FULL
+        if serves_only_records(nlp):
+            dictionary = Dictionary(schema, written)
+            with threadpool_limits(1):
+                first_pass, passages = fit_passages(golds, dictionary, nlp.lang or "en", self.seed)
+        docs = self._parse(nlp, finder.name, [document.text for document in documents], passages)
+        readings = [Reading(doc, Tokens(doc, chosen=True)) for doc in docs]
         worded = [number for number, reading in enumerate(readings) if len(reading.tokens)]
-        readings = [readings[number] for number in worded]
-        golds = with_places_meant([Gold.locate(schema, documents[number]) for number in worded])
-        if not any(gold.records for gold in golds):
-            raise WrapupError(
-                "No training text has a record, so there is nothing to learn. Add some."
-            )
+        readings, golds = [readings[n] for n in worded], [golds[n] for n in worded]
+        _check_records(golds)
         tokens = [reading.tokens for reading in readings]
         folds = assign_folds([gold.document.text for gold in golds], self.seed)
 
@@ -110,7 +116,7 @@ class Trainer:
         # Folds run in threads of their own, and sums must not depend on the number of cores.
         with threadpool_limits(1), collector_paused():
             concepts = fit_concepts(labels, readings, golds, targets, folds, written, encoded)
-        finder.use(schema, concepts.dictionary, concepts.scorers, encoder)
+        finder.use(schema, concepts.dictionary, concepts.scorers, encoder, first_pass)
         closed = {slot.label for slot in schema.slots() if slot.is_closed}
         discourses = [
             Discourse(schema, own, nodes, find_referents(own, nodes, closed), gold.document.date)
@@ -128,12 +134,15 @@ class Trainer:
                 for document, records in zip(documents, fitted.records, strict=True)
             ]
             scores = score_documents(golds[0].schema, predicted, documents)
-            texts = [document.text for document in documents]
-            builder.first_pass = fit_first_pass(texts, list(map(_offsets, fitted.records)), folds)
+            texts, reported = [own.text for own in documents], list(map(_offsets, fitted.records))
+            has_rows = any(kind.per_document for kind in golds[0].schema.records.values())
+            builder.first_pass = None if has_rows else fit_skipping(texts, reported, folds)
         builder.schema, builder.analyser = golds[0].schema, fitted.analyser
         return Summary(golds, blank, predicted, scores, fitted.examples, fitted.analyser)
 
-    def _parse(self, nlp: Language, first_learned: str, texts: list[str]) -> list[Any]:
+    def _parse(
+        self, nlp: Language, first_learned: str, texts: list[str], passages: dict[str, list[Place]]
+    ) -> list[Any]:
         # `spacy train` hands over the pipeline with its frozen components disabled.
         before = nlp.component_names[: nlp.component_names.index(first_learned)]
         frozen = nlp.config["training"]["frozen_components"]
@@ -143,11 +152,13 @@ class Trainer:
             nlp.enable_pipe(name)
         try:
             with nlp.select_pipes(disable=[name for name in nlp.pipe_names if name not in wanted]):
-                many = sum(map(len, texts)) > _WORTH_PROCESSES
+                parsed = sum(end - start for own in passages.values() for start, end in own)
+                many = (parsed or sum(map(len, texts))) > _WORTH_PROCESSES
                 return parse(
                     nlp,
                     texts,
                     cache=Path(self.cache) if self.cache else None,
+                    passages=passages,
                     n_process=min(cpu_count(), _MOST_PROCESSES) if many else 1,
                 )
         finally:
@@ -155,11 +166,16 @@ class Trainer:
                 nlp.disable_pipe(name)
 
 
-def _offsets(records: list[Record]) -> list[int]:
+def _check_records(golds: list[Gold]) -> None:
+    if not any(gold.records for gold in golds):
+        raise WrapupError("No training text has a record, so there is nothing to learn. Add some.")
+
+
+def _offsets(records: list[Record]) -> Values:
     """Where each value stands that the text speaks of."""
     values = (value for record in records for _, _, value in record.items())
     places = (v.evidence[0][0] if v.evidence else v.start for v in values)
-    return [place for place in places if place is not None]
+    return [[place] for place in places if place is not None]
 
 
 def _component(nlp: Language, kind: type) -> Any:

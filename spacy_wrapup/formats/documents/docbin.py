@@ -23,7 +23,10 @@ _UNSPLIT = re.compile(r"\S{200}")
 
 def to_doc(nlp: Language, document: Document) -> Doc:
     """The document as a Doc that is only tokenised."""
-    doc = nlp.make_doc(document.text)
+    return with_fields(nlp.make_doc(document.text), document)
+
+
+def with_fields(doc: Doc, document: Document) -> Doc:
     about = document.to_dict()
     del about["text"]
     if "records" in about:
