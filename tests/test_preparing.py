@@ -40,8 +40,9 @@ def analyst(tmp_path, monkeypatch):
 def test_init_drafts_the_kinds_of_slot(wrapup, analyst):
     assert wrapup("init", "keys", *analyst).code == 0
     assert read_schema("schema.yml").to_dict()["records"] == {
-        "company": {"key": "Name", "slots": {"Name": "text"}},
+        "company": {"per_document": True, "key": "Name", "slots": {"Name": "text"}},
         "deal": {
+            "per_document": True,
             "key": "Sites",
             "slots": {
                 "Buyer": {"to": "company"},

@@ -32,11 +32,6 @@ for _name in COMMANDS:
     app.command()(getattr(import_module(f"{__name__}.{_name}"), _name))
 
 
-@app.callback()
-def _commands() -> None:
-    pass
-
-
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         # On Windows, output that is redirected is in a code page, which lacks most characters.

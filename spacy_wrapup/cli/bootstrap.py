@@ -34,7 +34,7 @@ def bootstrap(
     config: Annotated[
         str, typer.Option(help="default, semantic, documents or a file.")
     ] = "default",
-    base: options.Base = "en_core_web_md",
+    base: options.Base = options.BASE,
     code: options.Code = None,
     cache: options.Cache = None,
     n_process: Annotated[int, typer.Option(min=1, help="Processes that parse.")] = 1,

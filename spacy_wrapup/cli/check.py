@@ -24,41 +24,61 @@ def check(
     show_all: Annotated[
         bool, typer.Option("--all", help=f"List every finding, not just {_SHOWN} of each kind.")
     ] = False,
+    score: Annotated[
+        bool, typer.Option("--score", help="Also train, saving no pipeline, and score each slot.")
+    ] = False,
+    base: options.Base = options.BASE,
+    cache: options.Cache = None,
     **reading: Any,
 ) -> None:
-    """Find what would hold training back: missing values, rare slots and duplicate texts."""
+    """Say how each slot will be learned, and what would hold training back."""
     from spacy_wrapup.formats.preparing.checking import Coverage, duplicates
-    from spacy_wrapup.formats.reading import read_keys
     from spacy_wrapup.formats.schema import read_schema
+    from spacy_wrapup.formats.scored_gold import read_splits
 
     definition = read_schema(schema)
-    read = read_keys([train, dev, test], definition, **reading)
+    read = read_splits(train, [dev, test], definition, **reading)
+    adapted = definition.adapted(read[0])
     splits = {name: d for name, d in zip(("train", "dev", "test"), read, strict=True) if d}
     most = None if show_all else _SHOWN
     for name, documents in splits.items():
         records = sum(len(document.records or ()) for document in documents)
-        empty = sum(not document.records for document in documents)
+        empty = sum(not any(r.slots for r in document.records or ()) for document in documents)
         print(
             f"{name}: {len(documents):,} documents, {records:,} records; "
             f"{empty:,} documents have nothing to report"
         )
-        coverage = Coverage.of(documents, definition)
+        coverage = Coverage.of(documents, adapted)
         _print_coverage(coverage, most)
         if name == "train":
-            _print_list("Too few examples to learn from", coverage.rare(), most)
+            _print_list("Too few examples to learn from", list(coverage.rare()), most)
+            print("How each slot will be learned:")
+            for slot in adapted.slots():
+                print(f"  {slot.label}: {slot.how_learned()}. {coverage.outlook(slot)}")
+            print()
     same = [some(f"{id} ({split})" for split, id in group) for group in duplicates(splits)]
     _print_list("Documents with the same text or id", same, most)
     foreign = [f"{id} ({name})" for name in splits for id in foreign_ids(splits[name])]
     _print_list("Documents that are not in English", foreign, most)
+    if not score:
+        print("--score tells how well each slot is learned, and whether more examples would help.")
+        return
+    from spacy_wrapup.components.loading import load_pipeline
+    from spacy_wrapup.training.assembly import add_components, load_trainer
+
+    trainer = load_trainer(cache=str(options.cache_for(schema, cache)))
+    summary = trainer.fit(add_components(load_pipeline(base)), definition, read[0])
+    print("Scored on documents that were held out in turn:", *summary.slot_lines(), sep="\n  ")
 
 
 def _print_coverage(coverage: "Coverage", most: int | None) -> None:
     width = max(map(len, coverage.values))
     print(f"\n  {'slot':{width}}  values  not in the text")
-    for label, count in coverage.values.items():
-        print(f"  {label:{width}}  {count:6,}  {coverage.missing_from[label] or '':>15}".rstrip())
+    for slot in coverage.schema.slots():
+        missing = coverage.missing_from[slot.label] if slot.is_open else "inferred"
+        print(f"  {slot.label:{width}}  {coverage.values[slot.label]:6,}  {missing:>15}")
     if coverage.best_recall is not None:
-        print(f"\nBest reachable recall: {coverage.best_recall:.1%}")
+        print(f"\nBest reachable recall: {coverage.best_recall:.1%} of the values to be found")
     print()
     lines = [
         f"{found.document.id}, {found.slot.label}: {found.value.value!r}"

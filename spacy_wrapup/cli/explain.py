@@ -43,6 +43,7 @@ def explain(
     from spacy_wrapup.formats.reading import read_documents
     from spacy_wrapup.report import inquiry
 
+    reading = options.as_trained(model, [texts], reading)
     document = _chosen(read_documents(texts, **reading), id, texts)
     notify_foreign(foreign_ids([document]), "Its records are likely to be missing or wrong.")
     nlp = load_pipeline(model, code=code or ())

@@ -45,7 +45,7 @@ def extract(
         sources=documents,
         output=output,
         notify=notify,
-        reading=reading,
+        reading=options.as_trained(model, documents, reading),
         code=code or (),
         threshold=threshold,
         first_pass=first_pass,

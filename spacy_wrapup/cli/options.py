@@ -7,7 +7,7 @@ def train(schema: Path, train: Path, **reading: Any) -> None:
 
 import functools
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Annotated, Any, Literal, NamedTuple
 
@@ -28,6 +28,7 @@ Threshold = Annotated[
     float | None,
     typer.Option(min=0, max=1, help="Higher gives fewer and surer values; lower gives more."),
 ]
+BASE = "en_core_web_md"
 Base = Annotated[str, typer.Option(help="The spaCy pipeline to build on.")]
 Cache = Annotated[
     Path | None, typer.Option(help="Where parses are kept.", show_default="beside the output")
@@ -83,6 +84,21 @@ def arguments(reading: dict[str, Any], *, with_keys: bool) -> list[Any]:
 def for_own_output(reading: dict[str, Any]) -> dict[str, Any]:
     """The options describe the user's keys: our output names its columns in the usual way."""
     return {name: reading[name] for name in ("encoding", "notify") if name in reading}
+
+
+def as_trained(
+    model: str, sources: Sequence[str | Path], reading: dict[str, Any]
+) -> dict[str, Any]:
+    """New texts in a table are likely to have the headings of the one that was learned from."""
+    from spacy_wrapup.formats.schema import read_schema
+    from spacy_wrapup.formats.tables.columns import TABLE_SUFFIXES
+
+    saved = next(Path(model).glob("*/schema.json"), None)
+    if not saved or not any(Path(s).suffix.lower() in TABLE_SUFFIXES for s in sources):
+        return reading
+    layout = read_schema(saved).table
+    own = {"id_column": layout.id, "text_column": layout.text}
+    return {name: heading for name, heading in own.items() if heading} | reading
 
 
 def for_keys(command: Callable[..., None]) -> Callable[..., None]:

@@ -1,8 +1,10 @@
 """The two files that start a user's project: a draft schema, and spaCy's project.yml."""
 
+import json
 import os
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -15,31 +17,32 @@ from spacy_wrapup.formats.corpora.brat import is_brat
 from spacy_wrapup.formats.corpora.brat_labels import WORDS_SLOT
 from spacy_wrapup.formats.documents.texts import files_in
 from spacy_wrapup.formats.options import Options
+from spacy_wrapup.formats.preparing import own_table
 from spacy_wrapup.formats.preparing.checking import Coverage
 from spacy_wrapup.formats.preparing.drafting import draft_schema, open_schema
-from spacy_wrapup.formats.reading import read_documents, table_files
-from spacy_wrapup.formats.tables.columns import read_tables
-from spacy_wrapup.model.records import Document
+from spacy_wrapup.formats.reading import Reader, table_files
+from spacy_wrapup.formats.tables.columns import read_tables, sole_table
+from spacy_wrapup.model.records import Document, Record
 from spacy_wrapup.model.schema import Schema
 
 _INTRODUCTION = """\
 # A draft, guessed from your keys: correct what is wrong.
-#   text, date, number   words of the document
+#   text, name           words of the document
+#   date, number         the same, written as your keys write them
 #   values: [a, b]       a closed class; {a: [keyword], b: []} gives words that signal each
 #   to: TYPE             a pointer to another record
 #   many: true           any number of values
 #   key                  the slot that best tells one record from another
+#   per_document: true   every document has exactly one such record, even if it is empty
 """
 
 
-def draft_from_keys(keys: Path, **options: Any) -> tuple[Schema, list[Document]]:
+def draft_from_keys(keys: Path, options: Options) -> tuple[Schema, list[Document]]:
     """A schema that the keys fit, and the documents that it was guessed from."""
-    columns = None
-    if tables := table_files(keys):
-        quiet = replace(Options(**options), notify=lambda message: None)
-        columns = open_schema(read_tables(tables, None, quiet, drafting=True))
-    has_columns = columns is None or columns.records
-    documents = list(read_documents(keys, columns, **options)) if has_columns else []
+    if paths := table_files(keys):
+        columns, documents = _read_own_tables(keys, paths, options)
+    else:
+        columns, documents = None, list(Reader(None, options).read_merged([keys]))
     if not any(record.slots for document in documents for record in document.records or ()):
         raise WrapupError(
             f"{keys}: there are no records to draft a schema from. A table needs a row for each "
@@ -50,12 +53,44 @@ def draft_from_keys(keys: Path, **options: Any) -> tuple[Schema, list[Document]]
     return Schema.from_dict(draft.to_dict(), f"The schema drafted from {keys}"), documents
 
 
+def _read_own_tables(
+    keys: Path, paths: list[Path], options: Options
+) -> tuple[Schema, list[Document]]:
+    """Their columns as a schema of text slots, and their documents."""
+    # The tables are read more than once, but the texts and each notice need only come once.
+    options = replace(options, notify=cache(options.notify))
+    texts = Reader(None, options).texts
+    if table := sole_table(paths, options):
+        options = own_table.with_columns_found(table, texts, options)
+
+    def read(schema: Schema) -> list[Document]:
+        reader = Reader(schema, replace(options, texts=None))
+        reader.texts = texts
+        documents = list(reader.read(keys)) if schema.records else []
+        # In a table of one type, an empty row is the document's row all the same.
+        for document in documents if len(schema.records) == 1 else ():
+            if document.records == []:
+                document.records = [Record("r1", next(iter(schema.records)))]
+        return documents + reader.without_keys(keys)
+
+    tables = read_tables(paths, None, options, drafting=True)
+    columns = open_schema(tables)
+    documents = read(columns)
+    columns = replace(columns, table=own_table.layout_of(tables, documents))
+    columns = own_table.with_lists_found(
+        columns, draft_schema(documents, columns), tables, documents
+    )
+    return columns, read(columns)
+
+
 def schema_yaml(schema: Schema, documents: Sequence[Document]) -> str:
     """The schema, with a remark on each column that may not be a slot."""
-    coverage = Coverage.of([document for document in documents if document.text], schema)
+    documents = [document for document in documents if document.text]
+    coverage = Coverage.of(documents, schema.adapted(documents))
     lines = [f"{_INTRODUCTION}records:"]
     for name, record_type in schema.records.items():
-        lines += [f"  {_inline(name)}:", f"    key: {_inline(record_type.key)}", "    slots:"]
+        lines += [f"  {_inline(name)}:", *["    per_document: true"] * record_type.per_document]
+        lines += [f"    key: {_inline(record_type.key)}", "    slots:"]
         for slot in record_type.slots.values():
             line = f"      {_inline(slot.name)}: {_inline(slot.to_dict())}"
             missing, values = coverage.missing_from[slot.label], coverage.values[slot.label]
@@ -64,6 +99,12 @@ def schema_yaml(schema: Schema, documents: Sequence[Document]) -> str:
             elif len(slot.values) == 1:
                 line += "  # Always the same. Is this a slot?"
             lines.append(line)
+    if layout := schema.table.to_dict():
+        lines += ["# How your table is laid out. Output follows it.", "table:"]
+        # As JSON, which keeps a line break on one line.
+        lines += [
+            f"  {name}: {json.dumps(own, ensure_ascii=False)}" for name, own in layout.items()
+        ]
     return "\n".join(lines) + "\n"
 
 

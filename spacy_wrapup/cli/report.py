@@ -37,6 +37,7 @@ def report(
     from spacy_wrapup.formats.atomic import check_new
     from spacy_wrapup.formats.reading import read_documents
     from spacy_wrapup.formats.schema import read_schema
+    from spacy_wrapup.formats.scored_gold import read_scored
     from spacy_wrapup.report.inquiry import schema_of
     from spacy_wrapup.report.page import Report
 
@@ -48,7 +49,7 @@ def report(
     answers = options.for_own_output(reading) if gold else reading
     page = Report(definition, records.name, nlp, threshold, reasons, megabytes, notify).page(
         read_documents(records, definition, **answers),
-        read_documents(gold, definition, **reading) if gold else None,
+        read_scored(gold, definition, **reading) if gold else None,
     )
     page.save(output, overwrite=overwrite)
     notify(f"Wrote {output}. Open it in a browser.")

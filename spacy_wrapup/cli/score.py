@@ -38,12 +38,13 @@ def score(
     """Score records against answer keys, and sort the errors by their cause."""
     from spacy_wrapup.formats.reading import read_documents
     from spacy_wrapup.formats.schema import read_schema
+    from spacy_wrapup.formats.scored_gold import read_scored
     from spacy_wrapup.scoring.causes import find_errors
     from spacy_wrapup.scoring.intervals import compare
     from spacy_wrapup.scoring.scores import score_documents
 
     definition = read_schema(schema)
-    keys = list(read_documents(gold, definition, **reading))
+    keys = read_scored(gold, definition, **reading)
     paths = [predicted, against] if against else [predicted]
     answers = options.for_own_output(reading)
     scores, *other = (

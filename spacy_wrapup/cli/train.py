@@ -15,7 +15,7 @@ def train(
     train: Annotated[list[Path], typer.Option(help="Documents with their keys. Can be repeated.")],
     output: Annotated[Path, typer.Option(help="The folder for the trained pipeline.")],
     dev: Annotated[Path | None, typer.Option(help="Keys to score the result on.")] = None,
-    base: options.Base = "en_core_web_md",
+    base: options.Base = options.BASE,
     code: options.Code = None,
     config: Annotated[str, typer.Option(help="default, id3, encoder or a file.")] = "default",
     encoder: Annotated[
@@ -34,8 +34,8 @@ def train(
     from spacy_wrapup.components.results import to_document
     from spacy_wrapup.components.saving import check_replaceable, saving
     from spacy_wrapup.formats.documents.docbin import to_doc
-    from spacy_wrapup.formats.reading import read_keys
     from spacy_wrapup.formats.schema import read_schema
+    from spacy_wrapup.formats.scored_gold import read_splits
     from spacy_wrapup.progress import track
     from spacy_wrapup.scoring.scores import score_documents
     from spacy_wrapup.training.assembly import add_components, load_trainer
@@ -43,7 +43,7 @@ def train(
 
     check_replaceable(output, overwrite)
     definition = read_schema(schema)
-    documents, held_out = read_keys([train, dev], definition, **reading)
+    documents, held_out = read_splits(train, [dev], definition, **reading)
     notify_foreign(foreign_ids(documents + held_out), "They can mislead training: take them out.")
     given: dict[str, Any] = {
         "cache": str(options.cache_for(output, cache)),

@@ -111,7 +111,7 @@ class _Builder:
 
     def table(self, spec: Any, schema: Schema) -> TableLayout:
         place, taken = ("table",), [slot.name for slot in schema.slots()]
-        spec = self.settings(spec, place, ("separators", "id", "text", "date", "columns"))
+        spec = self.settings(spec, place, ("separators", "id", "text", "date", "suffix", "columns"))
         columns = self.words(spec.pop("columns", ()), (*place, "columns"))
         separators = spec.pop("separators", None) or {}
         if not isinstance(separators, Mapping) or any(

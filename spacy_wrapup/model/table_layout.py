@@ -16,6 +16,8 @@ class TableLayout:
     id: str = ""
     text: str = ""
     date: str = ""
+    # What follows each id, where the table names files: ".pdf".
+    suffix: str = ""
     # By slot, where it is not the usual one.
     separators: dict[str, str] = field(default_factory=dict)
 

@@ -101,6 +101,9 @@ class Listing:
             slot=slot.name,
             value=value.value,
             normal=value.normal,
+            coded=value.coded,
+            page=value.page,
+            unlisted=value.unlisted,
             to=numbers[value.value] if slot.is_pointer else None,
             **{flag: getattr(value, flag) for flag in _FLAGS},
             # The pipeline's reasons know better than a search for keywords, but not than evidence.

@@ -78,7 +78,7 @@ class Report:
     notify: Callable[[str], None] = lambda message: None
 
     def page(self, documents: Iterable[Document], gold: Iterable[Document] | None = None) -> Page:
-        if self.nlp and list(schema_of(self.nlp).slots()) != list(self.schema.slots()):
+        if self.nlp and _records(schema_of(self.nlp)) != _records(self.schema):
             raise WrapupError("The schema is not the one that the model has. Leave out --schema.")
         scores = None
         if gold is not None:
@@ -129,6 +129,11 @@ class Report:
                 "errors. Raise --reasons, or use `wrapup explain`, for the others."
             )
         return listings, notes
+
+
+def _records(schema: Schema) -> list[tuple[str, object]]:
+    """Without the habits that training adds."""
+    return [(slot.label, slot.to_dict()) for slot in schema.slots()]
 
 
 def _summary(scores: Scores, errors: list[Error]) -> dict[str, Any]:

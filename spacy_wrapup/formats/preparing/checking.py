@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -14,8 +14,11 @@ from spacy_wrapup.model.records import Document, Value
 from spacy_wrapup.model.schema import Schema
 from spacy_wrapup.model.slots import Slot
 
+# With fewer, some folds of cross-validation have next to none to learn from.
 FEW_FOR_A_SLOT = 10
 FEW_FOR_A_MEMBER = 3
+# Learning curves are still steep below this many examples of a slot.
+_ENOUGH = 100
 _WORD = re.compile(r"\w+(?:[-.,'&]\w+)*")
 # Wordings are compared only round words that begin like one of the value's, and only so many.
 _SHARED_LETTERS = 2
@@ -82,22 +85,33 @@ class Coverage:
 
     @property
     def best_recall(self) -> float | None:
-        """Only words of the text can be extracted; closed values and pointers can be inferred."""
-        total = sum(self.values.values())
+        """Of the words to be found. Nothing but training tells how far the rest can be inferred."""
+        total = sum(self.values[slot.label] for slot in self.schema.slots() if slot.is_open)
         return 1 - len(self.missing) / total if total else None
 
-    def rare(self) -> list[str]:
+    def usable(self, slot: Slot) -> int:
+        return self.values[slot.label] - self.missing_from[slot.label]
+
+    def rare_members(self, slot: Slot) -> dict[str, int]:
+        counts = {member: self.members[slot.label, member] for member in slot.values}
+        return {member: count for member, count in counts.items() if count < FEW_FOR_A_MEMBER}
+
+    def rare(self) -> Iterator[str]:
         """The slots, and members of closed classes, that have too few usable examples."""
-        found = []
         for slot in self.schema.slots():
-            usable = self.values[slot.label] - self.missing_from[slot.label]
-            if usable < FEW_FOR_A_SLOT:
-                found.append(f"{slot.label}: {usable}")
-                continue
-            for member in slot.values:
-                if (count := self.members[slot.label, member]) < FEW_FOR_A_MEMBER:
-                    found.append(f"{slot.label} = {member}: {count}")
-        return found
+            if self.usable(slot) < FEW_FOR_A_SLOT:
+                yield f"{slot.label}: {self.usable(slot)}"
+            else:
+                yield from (f"{slot.label} = {m}: {n}" for m, n in self.rare_members(slot).items())
+
+    def outlook(self, slot: Slot) -> str:
+        """Whether the slot has examples enough, in words."""
+        usable, rare = self.usable(slot), len(self.rare_members(slot))
+        if usable < FEW_FOR_A_SLOT:
+            return f"Too few examples: {usable}."
+        if rare:
+            return f"{usable:,} examples, but too few of {rare:,} of its categories."
+        return f"{usable:,} examples: enough {'to start' if usable < _ENOUGH else 'to learn from'}."
 
 
 def duplicates(splits: Mapping[str, Sequence[Document]]) -> list[list[tuple[str, str]]]:

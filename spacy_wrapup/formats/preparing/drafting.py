@@ -1,16 +1,24 @@
 """A first schema, guessed from answer keys."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from statistics import mean
 
 from spacy_wrapup.formats.tables import sheets
 from spacy_wrapup.formats.tables.columns import Table, holds_only_texts
 from spacy_wrapup.model.folding import fold
+from spacy_wrapup.model.locating import Locator
 from spacy_wrapup.model.names import loose
 from spacy_wrapup.model.records import Document, Record, Value
 from spacy_wrapup.model.schema import RecordType, Schema
 from spacy_wrapup.model.slots import ClosedSlot, Column, PointerSlot, Slot, TextSlot, guess_slot
+
+# As keys, beside words of the text: dates and numbers, which unlike records often share;
+# categories, which have to be inferred; pointers, which only tell once their far ends are matched.
+_FIGURES, _CATEGORIES, _POINTERS = 0.7, 0.6, 0.1
+# Enough values to tell whether the texts state a column.
+_SAMPLE = 40
 
 
 @dataclass
@@ -71,12 +79,12 @@ def draft_schema(
                 _note_targets(slots[name], record, name, names, columns)
     if words_slot:
         return Schema({name: _labelled_type(name, seen[name], words_slot) for name in seen})
-    types = {name: _record_type(name, slots) for name, slots in seen.items()}
+    types = {name: _record_type(name, slots, documents) for name, slots in seen.items()}
     if columns:
         # Pointer cells may name a record by its first column.
         for name in {name for slot in Schema(types).slots() for name in slot.to}:
             types[name] = replace(types[name], key=columns.records[name].key)
-    return Schema(types)
+    return replace(columns, records=types) if columns else Schema(types)
 
 
 def _names(records: list[Record], columns: Schema | None) -> dict[tuple[bool, str], list[Record]]:
@@ -118,19 +126,28 @@ def _note_targets(
             seen.targets[types[0]] = None
 
 
-def _record_type(name: str, seen: dict[str, _Seen]) -> RecordType:
+def _record_type(name: str, seen: dict[str, _Seen], documents: Sequence[Document]) -> RecordType:
     slots = {
         slot: guess_slot(Column(name, slot, held.many, held.values, tuple(held.targets or ())))
         for slot, held in seen.items()
     }
-    # Words tell records apart best, if most records have them; a class of one value cannot.
-    filled = {slot: seen[slot].records for slot in slots if len(slots[slot].values) != 1}
-    key = max(
-        slots,
-        key=lambda s: filled.get(s, 0) * (1.5 if type(slots[s]) is TextSlot else 1),
-        default="",
+    key = max(slots, key=lambda slot: _worth_as_key(slots[slot], seen[slot]), default="")
+    counts = {sum(r.type == name for r in d.records) for d in documents if d.records is not None}
+    return RecordType(name, key, slots, per_document=counts == {1})
+
+
+def _worth_as_key(slot: Slot, seen: _Seen) -> float:
+    """Roughly, how many records have a value here that is in their text and sets them apart."""
+    counts = Counter(fold(value.cell) for _, value in seen.values)
+    differing = 1 - sum((count / len(seen.values)) ** 2 for count in counts.values())
+    if not slot.is_open:
+        return seen.records * (_POINTERS if slot.is_pointer else differing * _CATEGORIES)
+    sample = [(d, v) for d, v in seen.values[:: len(seen.values) // _SAMPLE + 1] if d.text]
+    slot = slot.adapted(sample)
+    stated = [bool(slot.places(Locator(d.text, d.date), value)) for d, value in sample]
+    return (
+        seen.records * differing * mean(stated or [1]) * (_FIGURES if slot.has_normal_form else 1)
     )
-    return RecordType(name, key, slots)
 
 
 def _labelled_type(name: str, seen: dict[str, _Seen], words_slot: str) -> RecordType:

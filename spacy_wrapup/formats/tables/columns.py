@@ -87,8 +87,7 @@ def read_tables(
 ) -> list[Table]:
     """The sheets that hold documents or records. With no schema, and not `drafting`, only texts."""
     headers = _Headers(schema, options, holds_gold=drafting or schema is not None)
-    found = [sheet for path in paths for sheet in headers.sheets_of(path)]
-    tables = [headers.table(sheet) for sheet in found if any(map(_headings, sheet.rows))]
+    tables = headers.tables(paths)
     usable = [table for table in tables if table.ours.keys() & _OPTION.keys()]
     for table in tables:
         if not table.ours.keys() & _OPTION.keys():
@@ -111,6 +110,12 @@ def read_tables(
                 f"the values of a `many` slot, number them: '{name} 1', '{name} 2'."
             )
     return usable
+
+
+def sole_table(paths: list[Path], options: Options) -> Table | None:
+    """The keys' only table, whether or not its headings tell where the documents are."""
+    tables = _Headers(None, options, holds_gold=True).tables(paths)
+    return tables[0] if len(tables) == 1 else None
 
 
 def _headings(row: Row) -> dict[int, str]:
@@ -146,6 +151,10 @@ class _Headers:
             *map(loose, self.chosen.values()),
         }
 
+    def tables(self, paths: list[Path]) -> list[Table]:
+        found = [s for path in paths for s in self.sheets_of(path) if any(map(_headings, s.rows))]
+        return [self.table(sheet, alone=len(found) == 1) for sheet in found]
+
     def sheets_of(self, path: Path) -> list[Sheet]:
         if path.suffix.lower() in (".csv", ".tsv"):
             return [read_csv(path, self.options.encoding, lambda rows: self.best_header(rows)[0])]
@@ -159,12 +168,12 @@ class _Headers:
         ratings = [(len(found & self.known), len(found)) for found in names] or [(0, 0)]
         return max(ratings), ratings.index(max(ratings))
 
-    def table(self, sheet: Sheet) -> Table:
+    def table(self, sheet: Sheet, alone: bool) -> Table:
         _, top = self.best_header(sheet.rows)
         header = [name.strip() for name in sheet.rows[top].cells]
         table = Table(sheet.name, sheet.place, header, [], {}, [])
         self.find_ours(table)
-        if table.ours.keys() & _OPTION.keys():
+        if alone or table.ours.keys() & _OPTION.keys():
             above = [str(r.number) for r in sheet.rows[:top] if sum(map(bool, r.cells)) > 1]
             if above:
                 self.options.notify(

@@ -80,7 +80,7 @@ def write_workbook(path: Path, documents: Iterable[Document], schema: Schema) ->
         for position, record in enumerate(completed(document.records, schema)):
             cells = _record_cells(record, document, schema, position=position)
             by_type[record.type].append(_row(cells, schema))
-    listed = [_row(_document_cells(document), schema) for document in ordered]
+    listed = [_row(_document_cells(document, schema), schema) for document in ordered]
     tables = [(sheets.DOCUMENTS_SHEET, _header(schema, [], listed), listed)]
     for name, record_type, rows in zip(names, types, by_type.values(), strict=True):
         tables.append((name, _header(schema, [record_type], rows), rows))
@@ -117,7 +117,7 @@ def _header(schema: Schema, types: list[RecordType], rows: list[Cells]) -> dict[
 def _rows(documents: Iterable[Document], schema: Schema) -> Iterator[Cells]:
     for document in documents:
         # On every row, so that any of them can be deleted.
-        shared = _row(_document_cells(document), schema)
+        shared = _row(_document_cells(document, schema), schema)
         records = completed(document.records, schema)
         for cells in [_record_cells(record, document, schema) for record in records] or [{}]:
             yield shared | _row(cells, schema)
@@ -133,9 +133,16 @@ def _row(cells: Cells, schema: Schema) -> Cells:
     return row
 
 
-def _document_cells(document: Document) -> Cells:
+def _id(document: Document, schema: Schema) -> str:
+    suffix = schema.table.suffix
+    # Only a PDF has pages: another kind of file is not to be named as one.
+    fits = bool(document.pages) == (suffix.lower() == ".pdf")
+    return document.id.removesuffix(suffix) + suffix if fits else document.id
+
+
+def _document_cells(document: Document, schema: Schema) -> Cells:
     about = dict(document.extra)
-    if document.id != document.id.strip():
+    if document.id != document.id.strip().removesuffix(schema.table.suffix):
         about["id"] = document.id
     if document.meta is not None:
         about["meta"] = document.meta
@@ -145,7 +152,7 @@ def _document_cells(document: Document) -> Cells:
         about |= {"records": None, "reviewed": document.reviewed}
     relevance = document.extra.get("relevance")
     return {
-        sheets.DOCUMENT: document.id,
+        sheets.DOCUMENT: _id(document, schema),
         sheets.REVIEWED: "yes" if document.is_gold else "no",
         sheets.CERTAINTY: certainty(document),
         _RELEVANCE: relevance if isinstance(relevance, int | float) else None,
@@ -157,7 +164,7 @@ def _document_cells(document: Document) -> Cells:
 
 def _record_cells(record: Record, document: Document, schema: Schema, **details: Any) -> Cells:
     cells: Cells = {
-        sheets.DOCUMENT: document.id,
+        sheets.DOCUMENT: _id(document, schema),
         sheets.TYPE: record.type,
         sheets.ID: record.id,
         sheets.CONFIDENCE: record.confidence,

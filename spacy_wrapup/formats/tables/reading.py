@@ -79,6 +79,7 @@ class _Reader:
         self.schema = schema
         self.texts = texts
         self.options = options
+        self.suffix = schema.table.suffix if schema else ""
         self.has_review_sheet = _has_review_sheet(tables, schema)
         # Ids for the texts that have none.
         self.numbers: dict[str, str] = {}
@@ -112,6 +113,8 @@ class _Reader:
             if text:
                 return self.numbers.setdefault(text, str(len(self.numbers) + 1))
         id = table.cell(row, sheets.DOCUMENT).strip()
+        if not (self.texts and id in self.texts.documents):
+            id = id.removesuffix(self.suffix)
         if not (table.is_output or self.texts):
             id = unformatted(id) if any(map(str.isalnum, id)) else ""
         if not id:
@@ -162,8 +165,8 @@ class _Reader:
             gathered = self.documents.setdefault(document.id, _Gathered(place, data))
             about = stored_json(table, row, sheets.ABOUT)
             gathered.data = about | gathered.data
-            # Cells are read without the spaces around them, which an id may have.
-            if str(about.get("id", "")).strip() == document.id:
+            # Cells are read without the suffix and the spaces around them, which an id may have.
+            if str(about.get("id", "")).strip().removesuffix(self.suffix) == document.id:
                 gathered.data["id"] = about["id"]
             gathered.has_row |= bool(table.slots)
             if share:
