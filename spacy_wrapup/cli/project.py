@@ -3,8 +3,6 @@
 import json
 import os
 from collections.abc import Sequence
-from dataclasses import replace
-from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -17,12 +15,11 @@ from spacy_wrapup.formats.corpora.brat import is_brat
 from spacy_wrapup.formats.corpora.brat_labels import WORDS_SLOT
 from spacy_wrapup.formats.documents.texts import files_in
 from spacy_wrapup.formats.options import Options
-from spacy_wrapup.formats.preparing import own_table
 from spacy_wrapup.formats.preparing.checking import Coverage
-from spacy_wrapup.formats.preparing.drafting import draft_schema, open_schema
+from spacy_wrapup.formats.preparing.drafting import draft_schema
+from spacy_wrapup.formats.preparing.own_table import read_own_tables
 from spacy_wrapup.formats.reading import Reader, table_files
-from spacy_wrapup.formats.tables.columns import read_tables, sole_table
-from spacy_wrapup.model.records import Document, Record
+from spacy_wrapup.model.records import Document
 from spacy_wrapup.model.schema import Schema
 
 _INTRODUCTION = """\
@@ -40,7 +37,7 @@ _INTRODUCTION = """\
 def draft_from_keys(keys: Path, options: Options) -> tuple[Schema, list[Document]]:
     """A schema that the keys fit, and the documents that it was guessed from."""
     if paths := table_files(keys):
-        columns, documents = _read_own_tables(keys, paths, options)
+        columns, documents = read_own_tables(keys, paths, options)
     else:
         columns, documents = None, list(Reader(None, options).read_merged([keys]))
     if not any(record.slots for document in documents for record in document.records or ()):
@@ -51,36 +48,6 @@ def draft_from_keys(keys: Path, options: Options) -> tuple[Schema, list[Document
     is_standoff = keys.is_dir() and is_brat(files_in(keys))
     draft = draft_schema(documents, columns, words_slot=WORDS_SLOT if is_standoff else None)
     return Schema.from_dict(draft.to_dict(), f"The schema drafted from {keys}"), documents
-
-
-def _read_own_tables(
-    keys: Path, paths: list[Path], options: Options
-) -> tuple[Schema, list[Document]]:
-    """Their columns as a schema of text slots, and their documents."""
-    # The tables are read more than once, but the texts and each notice need only come once.
-    options = replace(options, notify=cache(options.notify))
-    texts = Reader(None, options).texts
-    if table := sole_table(paths, options):
-        options = own_table.with_columns_found(table, texts, options)
-
-    def read(schema: Schema) -> list[Document]:
-        reader = Reader(schema, replace(options, texts=None))
-        reader.texts = texts
-        documents = list(reader.read(keys)) if schema.records else []
-        # In a table of one type, an empty row is the document's row all the same.
-        for document in documents if len(schema.records) == 1 else ():
-            if document.records == []:
-                document.records = [Record("r1", next(iter(schema.records)))]
-        return documents + reader.without_keys(keys)
-
-    tables = read_tables(paths, None, options, drafting=True)
-    columns = open_schema(tables)
-    documents = read(columns)
-    columns = replace(columns, table=own_table.layout_of(tables, documents))
-    columns = own_table.with_lists_found(
-        columns, draft_schema(documents, columns), tables, documents
-    )
-    return columns, read(columns)
 
 
 def schema_yaml(schema: Schema, documents: Sequence[Document]) -> str:

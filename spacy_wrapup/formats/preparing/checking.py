@@ -6,10 +6,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from rapidfuzz import fuzz
+
 from spacy_wrapup.formats.tables.cells import one_line
 from spacy_wrapup.model.folding import pieces
 from spacy_wrapup.model.locating import Locator
-from spacy_wrapup.model.names import nearest_name
 from spacy_wrapup.model.records import Document, Value
 from spacy_wrapup.model.schema import Schema
 from spacy_wrapup.model.slots import Slot
@@ -19,11 +20,11 @@ FEW_FOR_A_SLOT = 10
 FEW_FOR_A_MEMBER = 3
 # Learning curves are still steep below this many examples of a slot.
 _ENOUGH = 100
+# In percent: less alike, and a wording is there by chance.
+_LEAST_LIKENESS = 70
+# A longer value is compared by its beginning, which is quick.
+_LONGEST_VALUE = 64
 _WORD = re.compile(r"\w+(?:[-.,'&]\w+)*")
-# Wordings are compared only round words that begin like one of the value's, and only so many.
-_SHARED_LETTERS = 2
-_MOST_WORDINGS = 5_000
-_LONGEST_VALUE = 200
 
 
 class Missing(NamedTuple):
@@ -34,21 +35,11 @@ class Missing(NamedTuple):
     value: Value
 
     def nearest_wording(self) -> str | None:
-        wanted, text = self.value.value[:_LONGEST_VALUE], self.document.text
-        beginnings = [word[:_SHARED_LETTERS] for word in _WORD.findall(wanted.casefold())]
-        words = list(_WORD.finditer(text))
-        sizes = range(max(1, len(beginnings) - 1), len(beginnings) + 2)
-        wordings: dict[str, None] = {}
-        for index, word in enumerate(words):
-            if word[0].casefold()[:_SHARED_LETTERS] in beginnings:
-                for size in sizes:
-                    for first in range(max(0, index - size + 1), index + 1):
-                        last = words[min(first + size, len(words)) - 1]
-                        wordings[text[words[first].start() : last.end()]] = None
-            if len(wordings) > _MOST_WORDINGS:
-                break
-        nearest = nearest_name(wanted, wordings, cutoff=0.6)
-        return nearest and one_line(nearest)
+        wanted, text = self.value.value[:_LONGEST_VALUE].lower(), self.document.text
+        near = fuzz.partial_ratio_alignment(wanted, text.lower(), score_cutoff=_LEAST_LIKENESS)
+        start, end = (near.dest_start, near.dest_end) if near else (0, 0)
+        words = [word for word in _WORD.finditer(text) if word.end() > start and word.start() < end]
+        return one_line(text[words[0].start() : words[-1].end()]) if words else None
 
 
 @dataclass

@@ -5,16 +5,18 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
-from pathlib import PurePath
+from pathlib import Path, PurePath
 from statistics import mean, median
 
 from spacy_wrapup.formats.joining import Texts
 from spacy_wrapup.formats.options import Options
+from spacy_wrapup.formats.preparing.drafting import draft_schema, open_schema
+from spacy_wrapup.formats.reading import Reader
 from spacy_wrapup.formats.tables import sheets
-from spacy_wrapup.formats.tables.columns import Table
+from spacy_wrapup.formats.tables.columns import Table, read_tables, sole_table
 from spacy_wrapup.model.locating import Locator
 from spacy_wrapup.model.names import loose
-from spacy_wrapup.model.records import Document, Value
+from spacy_wrapup.model.records import Document, Record, Value
 from spacy_wrapup.model.schema import Schema
 from spacy_wrapup.model.slots import Slot
 from spacy_wrapup.model.table_layout import USUAL_SEPARATOR, TableLayout
@@ -26,7 +28,35 @@ _ID_HEADING = re.compile(r"(\b(id|ref|reference|no|number)|#)\W*$")
 _SAMPLE = 50
 
 
-def with_columns_found(table: Table, texts: Texts | None, options: Options) -> Options:
+def read_own_tables(
+    keys: Path, paths: list[Path], options: Options
+) -> tuple[Schema, list[Document]]:
+    """Their columns as a schema of text slots, and their documents."""
+    # The tables are read more than once, but the texts and each notice need only come once.
+    options = replace(options, notify=cache(options.notify))
+    texts = Reader(None, options).texts
+    if table := sole_table(paths, options):
+        options = _with_columns_found(table, texts, options)
+
+    def read(schema: Schema) -> list[Document]:
+        reader = Reader(schema, replace(options, texts=None))
+        reader.texts = texts
+        documents = list(reader.read(keys)) if schema.records else []
+        # In a table of one type, an empty row is the document's row all the same.
+        for document in documents if len(schema.records) == 1 else ():
+            if document.records == []:
+                document.records = [Record("r1", next(iter(schema.records)))]
+        return documents + reader.without_keys(keys)
+
+    tables = read_tables(paths, None, options, drafting=True)
+    columns = open_schema(tables)
+    documents = read(columns)
+    columns = replace(columns, table=_layout_of(tables, documents))
+    columns = _with_lists_found(columns, tables, documents)
+    return columns, read(columns)
+
+
+def _with_columns_found(table: Table, texts: Texts | None, options: Options) -> Options:
     """The options, naming the columns of ids and of texts that the headings do not give away."""
     columns = {table.header[i]: [row.cells[i].strip() for row in table.rows] for i in table.others}
     if table.is_output or not (columns and table.rows):
@@ -66,7 +96,7 @@ def with_columns_found(table: Table, texts: Texts | None, options: Options) -> O
     )
 
 
-def layout_of(tables: Sequence[Table], documents: Sequence[Document]) -> TableLayout:
+def _layout_of(tables: Sequence[Table], documents: Sequence[Document]) -> TableLayout:
     """But for its separators. The names that we give our own columns go without saying."""
 
     def heading(ours: str) -> str:
@@ -83,11 +113,11 @@ def layout_of(tables: Sequence[Table], documents: Sequence[Document]) -> TableLa
     return TableLayout(columns, id, text, date, suffix)
 
 
-def with_lists_found(
-    columns: Schema, draft: Schema, tables: Sequence[Table], documents: Sequence[Document]
+def _with_lists_found(
+    columns: Schema, tables: Sequence[Table], documents: Sequence[Document]
 ) -> Schema:
     """`columns` took every semicolon for a list, and no comma. This has only the real lists."""
-    separators = {}
+    separators, draft = {}, draft_schema(documents[:: len(documents) // _SAMPLE + 1], columns)
 
     def settled(slot: Slot) -> Slot:
         own = [(t, i) for t in tables for i in t.others if loose(t.header[i]) == loose(slot.name)]
@@ -103,7 +133,7 @@ def with_lists_found(
         guess = draft.slot(slot.record, slot.name)
         if "," in separator and not guess.has_normal_form:
             cells = [(document, re.split(r"\s*,\s*", parts[0])) for document, parts in cells]
-        many = guess.many if guess.is_pointer else _are_lists(cells, separator, guess)
+        many = _are_lists(cells, separator, guess)
         if many and separator != USUAL_SEPARATOR:
             separators[slot.name] = separator
         return replace(slot, many=many)
@@ -125,6 +155,8 @@ def _are_lists(cells: list[tuple[Document, list[str]]], separator: str, slot: Sl
     compound = [(document, parts) for document, parts in cells if len(parts) > 1]
     if not compound or (is_comma and len(sizes) < 2):
         return False
+    if slot.is_pointer:
+        return not is_comma
     locator = cache(Locator)
 
     def is_stated(words: str, document: Document) -> bool:
