@@ -239,3 +239,12 @@ def test_from_a_table_to_a_table_with_nothing_edited(wrapup):
     assert wrapup("extract", "model", "later.csv", "--output", "new.csv").code == 0
     [found] = rows("new.csv")
     assert list(found.items())[:3] == list(zip(header, row(41, "Kolb"), strict=True))
+
+
+def test_sheets_may_head_their_ids_differently(wrapup):
+    Path("keys").mkdir()
+    save("keys/documents.csv", [["id", "text"], ["a", "Altek and Brill grew."]])
+    save("keys/firm.csv", [["document", "id", "name"], ["a", 1, "Altek"], ["a", 2, "Brill"]])
+    assert wrapup("init", "keys").code == 0
+    [document] = read_documents("keys", read_schema("schema.yml"))
+    assert [record.id for record in document.records] == ["1", "2"]

@@ -100,8 +100,9 @@ def _layout_of(tables: Sequence[Table], documents: Sequence[Document]) -> TableL
     """But for its separators. The names that we give our own columns go without saying."""
 
     def heading(ours: str) -> str:
-        found = (table.header[table.ours[ours]] for table in tables if ours in table.ours)
-        return next((name for name in found if name != ours), "")
+        # Where sheets differ, one's heading for it may mean another thing in the next.
+        found = {table.header[table.ours[ours]] for table in tables if ours in table.ours}
+        return min(found - {ours}, default="") if len(set(map(loose, found))) == 1 else ""
 
     id, text, date = map(heading, (sheets.DOCUMENT, sheets.TEXT, sheets.DATE))
     cited = {table.cell(row, sheets.DOCUMENT).strip() for table in tables for row in table.rows}
