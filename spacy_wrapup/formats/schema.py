@@ -7,6 +7,7 @@ import yaml
 
 from spacy_wrapup.errors import WrapupError
 from spacy_wrapup.formats.documents.texts import decode
+from spacy_wrapup.formats.name_lists import read_name_list
 from spacy_wrapup.model import limits
 from spacy_wrapup.model.schema import Route, Schema
 
@@ -33,7 +34,10 @@ def read_schema(path: str | Path) -> Schema:
         raise WrapupError(f"{path}: this is not valid YAML ({error}).") from None
     except RecursionError:
         raise WrapupError(f"{path}: the YAML is nested too deeply, or contains itself.") from None
-    return Schema.from_dict(plain, str(path), tree.lines)
+    folder = Path(path).parent
+    return Schema.from_dict(
+        plain, str(path), tree.lines, lambda file, slot: read_name_list(folder / file, slot)
+    )
 
 
 class _Tree:

@@ -1,12 +1,14 @@
 """The differences in wording that never count, when values are compared or looked for in a text.
 
 They are case, spacing, quotation marks, accents, a leading article, and a final full stop or comma.
+In a name they are also all punctuation, and how its legal form and "and" are written.
 """
 
 import re
 import unicodedata
-from collections.abc import Iterator
-from functools import lru_cache
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cache, lru_cache
 
 from spacy_wrapup.lang import notation
 
@@ -27,6 +29,10 @@ _MARKS = re.compile(f"[{_ACCENTS}{_SOFT_HYPHEN}]")
 _STROKES = str.maketrans("øłđħı", "oldhi")
 # After one of these, "A" is an initial or part of a name: A. Smith, A&P, A-10.
 _JOINERS = frozenset(".,&-/+'")
+# Unicode counts these as punctuation, but they are read aloud.
+_SPOKEN_SIGNS = frozenset("&%#@")
+# As in G.m.b.H.
+_LETTERS_OF_FORM = 4
 
 
 def pieces(text: str) -> Iterator[tuple[str, int, int]]:
@@ -54,3 +60,53 @@ def folded_pieces(value: str) -> list[str]:
 def fold(text: str) -> str:
     """The form in which two values are compared. A space stands only between two words."""
     return _SPACE_AT_SIGN.sub("", " ".join(folded_pieces(text)))
+
+
+def name_words(folded: Sequence[str]) -> Iterator[tuple[str, int, int]]:
+    """Pieces as a name has them, each with the numbers of the first and last that it stands for.
+
+    Punctuation is gone, and legal forms and "and" are short.
+    """
+    shorthand, position, before = _shorthand(), 0, ""
+    while position < len(folded):
+        word, first = folded[position], position
+        position += 1
+        for phrase, short in shorthand.get(word, ()):
+            if list(folded[first : first + len(phrase)]) == phrase:
+                word, position = short, first + len(phrase)
+                break
+        if word.isalnum() or word in _SPOKEN_SIGNS or unicodedata.category(word[0])[0] != "P":
+            # Words are joined with no space, and yet "1-2" must not be "12".
+            if word[0].isdigit() and before[-1:].isdigit():
+                yield " ", first, first
+            yield (before := word), first, position - 1
+
+
+@cache
+def _shorthand() -> dict[str, list[tuple[list[str], str]]]:
+    """By their first word, the longest first."""
+    phrases = defaultdict(list)
+    for full, short in sorted(notation().NAME_SHORTHAND.items(), reverse=True):
+        phrases[full.split()[0]].append((full.split(), short))
+    return dict(phrases)
+
+
+def name_parts(name: str) -> list[str]:
+    """The words of a name, without its leading article. A single letter there is an initial."""
+    words = [word for word, _, _ in name_words([piece for piece, _, _ in pieces(name)])]
+    has_article = len(words) > 1 and len(words[0]) > 1 and words[0] in notation().ARTICLES
+    return words[has_article:]
+
+
+@lru_cache(maxsize=1 << 16)
+def fold_name(name: str) -> str:
+    """The form in which two names are compared: "J.P. Norvik & Co." is "JP Norvik and Company"."""
+    return "".join(name_parts(name)) or fold(name)
+
+
+def without_legal_form(parts: list[str]) -> list[str]:
+    """A name's parts up to its legal form, which may be spelt out in letters: L, L, C."""
+    for start in range(max(len(parts) - _LETTERS_OF_FORM, 1), len(parts)):
+        if "".join(parts[start:]) in notation().LEGAL_FORMS:
+            return without_legal_form(parts[:start])
+    return parts[:-1] if parts[1:] and parts[-1] == "&" else parts

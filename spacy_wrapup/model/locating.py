@@ -1,11 +1,18 @@
 """Finding words in a text, whatever their case, spacing and accents."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import cached_property
 
 from spacy_wrapup.lang import notation
 from spacy_wrapup.model.folding import QUOTATION_MARKS, folded_pieces, pieces
+from spacy_wrapup.model.name_index import NameIndex
 from spacy_wrapup.model.records import Place
+
+_LAST_WORD = re.compile(r"(\w+)\W*$")
+# Longer than any article, with the space after it.
+_BEFORE = 12
 
 
 class Locator:
@@ -41,6 +48,18 @@ class Locator:
         *before, last = wanted
         endings = {last} | notation().plurals(last)
         return sorted(place for end in endings for place in self._occurrences([*before, end]))
+
+    @cached_property
+    def names(self) -> NameIndex:
+        return NameIndex(self.text, self._pieces, self._places)
+
+    def with_article(self, place: Place) -> Place:
+        """The place, from the article that stands just before it, if one does."""
+        start, end = place
+        word = _LAST_WORD.search(self.text, max(start - _BEFORE, 0), start)
+        if word and word[0].rstrip().casefold() in notation().ARTICLES:
+            return word.start(), end
+        return place
 
     def _occurrences(self, wanted: list[str]) -> list[Place]:
         if not wanted:

@@ -10,12 +10,15 @@ from spacy_wrapup.errors import WrapupError
 from spacy_wrapup.model import limits
 from spacy_wrapup.model.names import choices, find_name, loose
 from spacy_wrapup.model.records import Document, Value
-from spacy_wrapup.model.slots import OPEN_KINDS, ClosedSlot, PointerSlot, Slot
+from spacy_wrapup.model.slots import OPEN_KINDS, ClosedSlot, NameSlot, PointerSlot, Slot
 from spacy_wrapup.model.slots.base import FLAGS
+from spacy_wrapup.model.slots.name import MOST_LISTED, Entries, NameList
 from spacy_wrapup.model.table_layout import TableLayout
 
 # The way from a schema's top to one of its parts, such as ("records", "company", "key").
 Route = tuple[str, ...]
+# Reads the file that a `list` names, for the slot of that name.
+ListReader = Callable[[str, str], Entries]
 
 
 @dataclass(frozen=True)
@@ -89,16 +92,21 @@ class Schema:
 
     @classmethod
     def from_dict(
-        cls, data: Any, source: str = "schema", lines: Mapping[Route, int] | None = None
+        cls,
+        data: Any,
+        source: str = "schema",
+        lines: Mapping[Route, int] | None = None,
+        read_list: ListReader | None = None,
     ) -> "Schema":
         """Check and build a schema. Errors name `source`, the field and, from `lines`, its line."""
-        return _Builder(source, lines or {}).schema(data)
+        return _Builder(source, lines or {}, read_list).schema(data)
 
 
 @dataclass
 class _Builder:
     source: str
     lines: Mapping[Route, int]
+    read_list: ListReader | None
 
     def schema(self, data: Any) -> Schema:
         if not isinstance(data, Mapping) or "records" not in data:
@@ -144,10 +152,15 @@ class _Builder:
             spec = {"kind": spec or "text"}
         if isinstance(spec, list | tuple):
             self.refuse(place, "a closed class is written as {values: [new, used]}.")
-        spec = self.settings(spec, place, ("kind", "values", "to", *FLAGS))
+        spec = self.settings(spec, place, ("kind", "values", "to", "list", *FLAGS))
         if len(given := [word for word in ("kind", "values", "to") if word in spec]) > 1:
             self.refuse(place, f"a slot cannot have both `{given[0]}` and `{given[1]}`. Keep one.")
         flags: dict[str, Any] = {f: self.flag(spec[f], (*place, f)) for f in FLAGS if f in spec}
+        if "list" in spec:
+            if given and loose(str(spec.get("kind"))) != NameSlot.kind:
+                self.refuse(place, "only a slot of `kind: name` can have a `list`. Change one.")
+            listed = self.name_list(spec["list"], name, (*place, "list"))
+            return NameSlot(record, name, listed=listed, **flags)
         if "values" in spec:
             values = self.closed_class(spec["values"], (*place, "values"))
             return ClosedSlot(record, name, values=values, **flags)
@@ -172,6 +185,22 @@ class _Builder:
             value: self.words(words, (*place, value))
             for value, words in zip(values, keywords, strict=True)
         }
+
+    def name_list(self, spec: Any, slot: str, place: Route) -> NameList:
+        if spec and isinstance(spec, str) and self.read_list:
+            try:
+                spec = self.read_list(spec, slot)
+            except WrapupError as error:
+                self.refuse(place, str(error))
+        if not spec or not isinstance(spec, Mapping | list | tuple):
+            remedy = "name a file of names, or " if self.read_list else ""
+            self.refuse(place, f"{remedy}list the names, as in {{Norvik Corp.: [NVK], Altek: []}}.")
+        names = self.words(list(spec), place)
+        others = spec.values() if isinstance(spec, Mapping) else [()] * len(names)
+        entries = {name: self.words(own, place) for name, own in zip(names, others, strict=True)}
+        if (size := len(entries) + sum(map(len, entries.values()))) > MOST_LISTED:
+            self.refuse(place, f"{size:,} spellings are more than the limit of {MOST_LISTED:,}.")
+        return NameList(entries)
 
     def named(self, spec: Any, place: Route, most: int) -> dict[str, Any]:
         """Record types or slots, by their names."""

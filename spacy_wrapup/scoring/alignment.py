@@ -12,7 +12,7 @@ from spacy_wrapup.model.schema import Schema
 from spacy_wrapup.model.slots import Slot
 from spacy_wrapup.scoring.counts import Counts
 from spacy_wrapup.scoring.matching import Forms, Matcher, Metric, Normalisation, sharing
-from spacy_wrapup.scoring.pairing import Graph, Pairing
+from spacy_wrapup.scoring.pairing import Graph, Pairing, must_match_pointers
 
 # A record's id, a slot's name, and the value's place in that slot.
 Address = tuple[str, str, int]
@@ -84,6 +84,21 @@ def _content(record: Record) -> tuple[str, list[tuple[str, str]], str]:
     return record.type, sorted((name, value.value) for name, _, value in record.items()), record.id
 
 
+def _per_document(
+    schema: Schema, predicted: Sequence[Record], gold: Sequence[Record]
+) -> list[tuple[int, int]]:
+    """The two records of each type that a document has once. They need nothing in common."""
+    pairs = []
+    for name in (name for name, own in schema.records.items() if own.per_document):
+        rows, columns = ([n for n, r in enumerate(s) if r.type == name] for s in (predicted, gold))
+        # An empty record must not make optional gold count.
+        if len(rows) == len(columns) == 1 and (
+            any(predicted[rows[0]].items()) or not gold[columns[0]].optional
+        ):
+            pairs.append((rows[0], columns[0]))
+    return pairs
+
+
 def _pair_records(
     schema: Schema, predicted: Sequence[Record], gold: Sequence[Record], matcher: Matcher
 ) -> list[tuple[Record, Record]]:
@@ -99,6 +114,8 @@ def _pair_records(
         values[block] += shared
         if slot.must_match:
             allowed[block] &= shared > 0
+    for pair in _per_document(schema, predicted, gold):
+        values[pair], allowed[pair] = values[pair] + 1, True
     aligned = Pairing(Graph(schema, predicted), Graph(schema, gold), values, allowed).solve()
     return [(predicted[row], gold[column]) for row, column in np.argwhere(aligned).tolist()]
 
@@ -118,7 +135,7 @@ def _shared_values(
 ) -> np.ndarray:
     """For each pair of records, how many predicted and gold values would match in this slot."""
     # Twins, and records with the same closed value, are compared only once.
-    stated, rows = _distinct(tuple(matcher.stated(slot, v.value) for v in held) for held in ours)
+    stated, rows = _distinct(tuple(matcher.predicted(slot, v) for v in held) for held in ours)
     accepted, columns = _distinct(tuple(matcher.accepted(slot, v) for v in held) for held in theirs)
     shared = np.zeros((len(stated), len(accepted)), dtype=np.int32)
     for row, column in sharing(*(map(chain.from_iterable, side) for side in (stated, accepted))):
@@ -138,7 +155,7 @@ def _without_pointer_clashes(
     schema: Schema, pairs: list[tuple[Record, Record]]
 ) -> list[tuple[Record, Record]]:
     """Unpair records whose `must_match` pointers turned out to lead to different records."""
-    slots = [slot for slot in schema.slots() if slot.must_match and slot.is_pointer]
+    slots = must_match_pointers(schema)
     partners = {ours.id: theirs.id for ours, theirs in pairs}
 
     def clash(ours: Record, theirs: Record, slot: Slot) -> bool:
@@ -154,6 +171,7 @@ def _equal_values(
     slot: Slot, ours: list[Value], theirs: list[Value], partners: dict[str, str], matcher: Matcher
 ) -> list[tuple[int, int]]:
     """A pointer is taken to hold the gold id of its target."""
-    words = [partners.get(value.value) if slot.is_pointer else value.value for value in ours]
-    stated = [() if each is None else matcher.stated(slot, each) for each in words]
+    stated = [matcher.predicted(slot, value) for value in ours]
+    if slot.is_pointer:
+        stated = [frozenset(partners[id] for id in ids if id in partners) for ids in stated]
     return sharing(stated, [matcher.accepted(slot, value) for value in theirs])

@@ -91,7 +91,7 @@ def _errors(scores: Scores, document: ScoredDocument) -> Iterator[Error]:
     for side, records in zip(items, (document.predicted, document.gold), strict=True):
         for address, (slot, value) in addressed(scores.schema, records).items():
             if side == "wrong":
-                forms, wordings = matcher.stated(slot, value.value), value.wordings[:1]
+                forms, wordings = matcher.predicted(slot, value), value.wordings[:1]
             else:
                 forms, wordings = matcher.accepted(slot, value), value.wordings
             words = [frozenset(folded_pieces(each)) for each in wordings if slot.is_open]

@@ -47,14 +47,14 @@ class Matcher:
     def _is_mucs(self, slot: Slot) -> bool:
         return self.normalisation == "muc" and slot.is_open and not slot.has_normal_form
 
-    def stated(self, slot: Slot, words: str) -> Forms:
+    def predicted(self, slot: Slot, value: Value) -> Forms:
         if self._is_mucs(slot):
-            return frozenset((muc_normalise(words),))
-        return slot.stated(words, self.date)
+            return frozenset(map(muc_normalise, (value.value, value.cell)))
+        return slot.predicted(value, self.date)
 
     def accepted(self, slot: Slot, value: Value) -> Forms:
         if self._is_mucs(slot):
-            return frozenset(map(muc_normalise, value.wordings))
+            return frozenset(map(muc_normalise, (*value.wordings, value.cell)))
         return slot.accepted(value, self.date)
 
     def credited(self, pairs: list[Pair], optional: Container[int] = ()) -> list[Pair]:

@@ -14,7 +14,14 @@ from scipy.sparse.csgraph import connected_components
 from spacy_wrapup.model.folding import fold
 from spacy_wrapup.model.records import Record
 from spacy_wrapup.model.schema import Schema
+from spacy_wrapup.model.slots import Slot
 from spacy_wrapup.scoring.matching import best_pairs, sharing
+
+
+def must_match_pointers(schema: Schema) -> list[Slot]:
+    """Those that can keep two records apart, which a type with one record a document has not."""
+    slots = (slot for slot in schema.slots() if slot.must_match and slot.is_pointer)
+    return [slot for slot in slots if not schema.records[slot.record].per_document]
 
 
 class Graph:
@@ -42,7 +49,7 @@ class Graph:
             self.contents.append((record.type, *sorted(content)))
         self.pointers = np.array(pointers, dtype=np.int64).reshape(-1, 3)
         self.slots, self.sources, self.targets = self.pointers.T
-        self.must_match = [hash(s.label) for s in schema.slots() if s.must_match and s.is_pointer]
+        self.must_match = [hash(slot.label) for slot in must_match_pointers(schema)]
         self.types = np.array([record.type for record in records])
         self.required = [not record.optional for record in records]
         # Which records hold nothing but pointers.

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -114,6 +114,12 @@ def score_documents(
 ) -> Scores:
     """Score predictions against gold. Show users `Scores.notes()` along with the figures."""
     answers, wanted = _by_id(predicted, "predictions"), _by_id(gold, "gold")
+    if not any(slot.habits for slot in schema.slots()):
+        schema = schema.adapted(
+            _with_text(own, answers.get(id, own))
+            for id, own in sorted(wanted.items())
+            if own.is_gold
+        )
     scores = Scores(schema, metric, normalisation, unkeyed=len(answers.keys() - wanted.keys()))
     for id, document in wanted.items():
         if document.records is None:
@@ -123,7 +129,8 @@ def score_documents(
         else:
             answer = answers.get(id, Document(id))
             scores.unanswered += answer.records is None
-            text, date = document.text or answer.text, document.date or answer.date
+            whole = _with_text(document, answer)
+            text, date = whole.text, whole.date
             ours, theirs = answer.records or [], document.records
             alignment = align(
                 schema, ours, theirs, date=date, metric=metric, normalisation=normalisation
@@ -135,6 +142,11 @@ def score_documents(
             + ' A gold document has "records" ([] if there is nothing to report) and is reviewed.'
         )
     return scores
+
+
+def _with_text(gold: Document, answer: Document) -> Document:
+    """Gold may come without its text and date."""
+    return replace(gold, text=gold.text or answer.text, date=gold.date or answer.date)
 
 
 def _by_id(documents: Iterable[Document], side: str) -> dict[str, Document]:

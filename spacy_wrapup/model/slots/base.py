@@ -73,6 +73,8 @@ class Slot:
 
     def written(self, value: Value, date: str | None = None) -> Value:
         """A value that was found, with its normal form and as the gold would write it."""
+        if self.is_open and (line := " ".join(value.value.split())) != value.value:
+            value = replace(value, coded=line)
         normal = self.normal(value.value, date)
         return replace(value, normal=normal) if normal else value
 
@@ -104,6 +106,10 @@ class Slot:
     def near_places(self, locator: Locator, value: Value) -> list[Place]:
         """Where the text may mean a gold value in other words. They are no negative examples."""
         return []
+
+    def teaching_places(self, locator: Locator, value: Value) -> list[Place]:
+        """Where a gold value is stated, or else where it clearly is meant."""
+        return self.places(locator, value)
 
     def checked(self, value: Value, text: str, date: str | None) -> Value:
         """A value from a user's file as this slot holds it, or else `UnfitValue`."""
