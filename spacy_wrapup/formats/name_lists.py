@@ -61,7 +61,7 @@ def _rows(path: Path) -> list[list[str]]:
 def _rate(rows: list[Row]) -> tuple[bool, int]:
     """A separator must not cut a single column at the commas of its names."""
     first, *others = [row.cells for row in rows if row.cells] or [[]]
-    is_cut = any(fold_name(cell) in notation().LEGAL_FORMS for cell in first[1:])
+    is_cut = any(fold_name(cell.split("|")[0]) in notation().LEGAL_FORMS for cell in first[1:])
     return not is_cut and all(len(cells) <= len(first) for cells in others), len(first)
 
 

@@ -100,7 +100,7 @@ class NameIndex:
 
     def _place(self, run: Run, name: str) -> Place:
         """With the signs after it that belong to the name: "Yahoo!", "Norvik (UK)", "L.P."."""
-        text, (last, end) = self._text, self._places[run[1]]
+        text, start, (last, end) = self._text, self._places[run[0]][0], self._places[run[1]]
         match = _LAST_SIGNS.search(name.strip())
         signs = match[0] if match else ""
         if end - last == 1 and text[last - 1 : last] == ".":
@@ -108,4 +108,6 @@ class NameIndex:
         elif text[last:end].casefold() in notation().NAME_SHORTHAND:
             # The full stop of "Ltd." is not the one after "Limited".
             signs = ""
-        return self._places[run[0]][0], end + len(signs) * text.startswith(signs, end)
+        end += len(signs) * text.startswith(signs, end)
+        is_open = text.count("(", start, end) > text.count(")", start, end)
+        return start, end + (is_open and text.startswith(")", end))

@@ -102,12 +102,11 @@ class NameSlot(TextSlot):
         return self._entry(words) or words
 
     def _search(self, locator: Locator, value: Value) -> list[Place]:
-        entry, places = self._entry(value.cell), locator.wordings(value.wordings)
+        entry, places = self._entry(value.cell), list[Place]()
         others = (entry, *self.listed.entries[entry]) if self.listed and entry else ()
         for words in (*value.wordings, *others):
             places += apart(locator.names.same(words), places)
-        if "spelling" in self.habits:
-            places += apart(super()._search(locator, value), places)
+        places += apart(super()._search(locator, value), places)
         # "Target" is not meant by "the target", nor "Asa" by "as a".
         return sorted([p for p in places if not locator.text[slice(*p)].islower()] or places)
 

@@ -151,12 +151,18 @@ class TextSlot(Slot):
         return {}
 
     def _examples(self, values: GoldValues) -> list[Example]:
-        examples, locator = [], Locator("")
+        examples, locator, forms = [], Locator(""), notation().LEGAL_FORMS
         for document, value in values:
             text, cell = document.text, _one_line(value.cell)
             if text is not locator.text:
                 locator = Locator(text)
             places = self.teaching_places(locator, replace(value, alternatives=()))
+            # The full stop of "Inc." is likely to be found with it, even if the cell has none.
+            places += [
+                (start, end + 1)
+                for start, end in places
+                if text.startswith(".", end) and text[start:end].split()[-1].lower() in forms
+            ]
             wordings = Counter(_one_line(text[slice(*place)]) for place in places)
             examples += [Example(text, w, cell, n / len(places)) for w, n in wordings.items()]
         return examples
