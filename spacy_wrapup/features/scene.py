@@ -8,7 +8,7 @@ from operator import attrgetter
 from sys import intern
 from typing import Any, TypeVar
 
-from spacy_wrapup.features.templates import flags, rough
+from spacy_wrapup.features.templates import flags, prefixed, rough
 from spacy_wrapup.features.words import sentence_place
 from spacy_wrapup.model.candidates import CandidateRecord, Candidates, Discourse, best_first
 from spacy_wrapup.model.decisions import Features
@@ -44,13 +44,19 @@ class Scene:
         return tuple(sentence_place(self.tokens, n) for n in self.first_sentences(record))
 
 
-def per_scene(function: Callable[[Scene, Any], Result]) -> Callable[[Scene, Any], Result]:
-    """Compute it once for each argument. Learners also weigh a shared result only once."""
+def per_scene(
+    function: Callable[[Scene, Any], Result], of_words: bool = False
+) -> Callable[[Scene, Any], Result]:
+    """Compute it once for each argument. Learners also weigh a shared result only once.
+
+    A function `of_words` reads no records, so its results serve every stage.
+    """
 
     def remembered(scene: Scene, argument: Hashable) -> Result:
-        known = scene.computed.get((function, argument))
+        computed: Any = scene.tokens.derived if of_words else scene.computed
+        known = computed.get((function, argument))
         if known is None:
-            known = scene.computed[function, argument] = function(scene, argument)
+            known = computed[function, argument] = function(scene, argument)
         return known
 
     return remembered
@@ -82,7 +88,7 @@ class Context:
                 self.circumstances.setdefault(kind, set()).add(word)
 
 
-context = per_scene(Context)
+context = per_scene(Context, of_words=True)
 
 
 @per_scene
@@ -147,7 +153,7 @@ def _followed(
 
 def describe(scene: Scene, record: CandidateRecord, side: str = "") -> Features:
     features = _description(scene, record)
-    return {intern(side + name): value for name, value in features.items()} if side else features
+    return dict(zip(prefixed(side, features), features.values(), strict=True)) if side else features
 
 
 @per_scene

@@ -3,8 +3,9 @@
 A released template never changes what it computes: a better one gets a new name.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
+from itertools import repeat
 from math import log2
 from sys import intern
 from typing import Any, TypeVar
@@ -37,9 +38,18 @@ def known_templates(names: Iterable[str]) -> tuple[str, ...]:
     return names
 
 
-def flags(prefix: str, names: Iterable[str]) -> Features:
+def prefixed(prefix: str, names: Iterable[str]) -> Iterator[str]:
+    return map(_joined, repeat(prefix), names)
+
+
+@lru_cache(maxsize=1 << 16)
+def _joined(prefix: str, name: str) -> str:
     # Training holds millions of these names at once.
-    return {intern(prefix + name): True for name in names}
+    return intern(prefix + name)
+
+
+def flags(prefix: str, names: Iterable[str]) -> Features:
+    return dict.fromkeys(prefixed(prefix, names), True)
 
 
 @lru_cache(maxsize=4096)

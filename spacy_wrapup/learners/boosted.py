@@ -76,8 +76,7 @@ class BoostedModel:
         return np.concatenate([self._predict(features) for features in _unpacked(instances)])
 
     def _predict(self, features: Unpacked) -> np.ndarray:
-        table = self.columns.table(features)
-        items = self._item_sums(features, table)
+        table, items = self._encode(features)
         log_odds = self.blend[0] * (items + self._score_terms(table).sum(axis=1)) + self.blend[2]
         if self.trees is not None:
             grown = self.trees.predict(_tree_inputs(table, items), raw_score=True, num_threads=1)
@@ -85,8 +84,7 @@ class BoostedModel:
         return expit(log_odds)
 
     def explain(self, instance: Instance) -> list[Reason]:
-        unpacked, features = Unpacked([instance]), instance.features
-        table = self.columns.table(unpacked)
+        (table, items), features = self._encode(Unpacked([instance])), instance.features
         parts: dict[str, float] = defaultdict(float)
         for owner in (_SHARED, instance.classifier):
             weights = self.item_weights.get(owner, {})
@@ -95,7 +93,7 @@ class BoostedModel:
         for name, term in zip(self.columns.scores, self._score_terms(table)[0], strict=True):
             parts[name] += self.blend[0] * term
         if self.trees is not None:
-            inputs = _tree_inputs(table, self._item_sums(unpacked, table))
+            inputs = _tree_inputs(table, items)
             terms = np.ravel(self.trees.predict(inputs, pred_contrib=True, num_threads=1))
             for name, term in zip(self.columns.names[:-1], terms, strict=False):
                 parts[name] += self.blend[1] * term
@@ -132,20 +130,22 @@ class BoostedModel:
         weights = np.array([shared.get(item, 0.0) for item in items])
         return numbers, weights, np.array([*codes, 1 << 62]), np.array([*map(own.get, codes), 0])
 
-    def _item_sums(self, features: Unpacked, table: np.ndarray) -> np.ndarray:
+    def _encode(self, features: Unpacked) -> tuple[np.ndarray, np.ndarray]:
+        """The table, and the sum of each instance's item weights."""
         numbers, shared, codes, own = self._lookup
-        rows, items = _with_bias(*features.items(numbers), len(table))
+        table, rows, items = _with_bias(*self.columns.encode(features, numbers))
         wanted = self.columns.owners(table)[rows] * len(numbers) + items
         places = codes.searchsorted(wanted)
-        return np.bincount(rows, shared[items] + own[places] * (codes[places] == wanted))
+        return table, np.bincount(rows, shared[items] + own[places] * (codes[places] == wanted))
 
     def _score_terms(self, table: np.ndarray) -> np.ndarray:
         return self.columns.standard_scores(table) * self.score_weights[self.columns.owners(table)]
 
 
-def _with_bias(rows: np.ndarray, items: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
+def _with_bias(table: np.ndarray, rows: np.ndarray, items: np.ndarray) -> tuple[np.ndarray, ...]:
     """Every instance has item 0."""
-    return np.append(rows, np.arange(count)), np.append(items, np.zeros(count, items.dtype))
+    every = np.arange(len(table))
+    return table, np.append(rows, every), np.append(items, np.zeros_like(every))
 
 
 def _unpacked(instances: Sequence[Instance]) -> Iterator[Unpacked]:
@@ -253,9 +253,9 @@ class _Design:
         self.items = [_BIAS, *(item for item, count in counts.items() if count > 1)]
         numbers, tables, blocks = {item: n for n, item in enumerate(self.items)}, [], []
         for features in _unpacked(instances):
-            tables.append(table := columns.table(features))
-            cells = _with_bias(*features.items(numbers), len(table))
-            items = csr_matrix((np.ones(len(cells[0])), cells), (len(table), len(numbers)))
+            table, rows, found = _with_bias(*columns.encode(features, numbers))
+            tables.append(table)
+            items = csr_matrix((np.ones(len(rows)), (rows, found)), (len(table), len(numbers)))
             scores = csr_matrix(columns.standard_scores(table))
             blocks.append(hstack([items, scores], "csr", np.float32))
         self.table, shared = np.vstack(tables), vstack(blocks, "csr")

@@ -1,7 +1,7 @@
 """Instances as arrays: their items, and a table of scores, counts, flags and small classes."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, compress, repeat
@@ -38,13 +38,9 @@ class Unpacked:
         self._users = np.repeat(np.arange(len(instances)), [len(i.parts) for i in instances])
         self._ends = np.cumsum([0, *map(len, self.parts)])
 
-    def looked_up(self, numbers: Mapping[Any, int], by_item: bool) -> np.ndarray:
-        """The number of each feature's name or item, or -1."""
-        keys: Any = chain.from_iterable(map(dict.items, self.parts) if by_item else self.parts)
-        return np.fromiter(map(numbers.get, keys, repeat(-1)), np.int32, self._ends[-1])
-
-    def values(self, chosen: np.ndarray) -> list[Any]:
-        return list(compress(chain.from_iterable(map(dict.values, self.parts)), chosen.tobytes()))
+    def chosen(self, view: Callable[[Any], Any], chosen: np.ndarray) -> Iterator[Any]:
+        """The `dict.items` or the `dict.values` of the chosen features."""
+        return compress(chain.from_iterable(map(view, self.parts)), chosen.tobytes())
 
     def spread(self, chosen: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """For each use of a chosen feature: its instance, and its place among those chosen."""
@@ -53,9 +49,12 @@ class Unpacked:
         places = np.repeat(starts - counts.cumsum() + counts, counts) + np.arange(counts.sum())
         return np.repeat(self._users, counts), places
 
-    def items(self, numbers: Mapping[Item, int]) -> tuple[np.ndarray, np.ndarray]:
+    def items(
+        self, numbering: Mapping[Item, int], among: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray]:
         """For each use of a numbered item: its instance, and its number."""
-        found = self.looked_up(numbers, by_item=True)
+        found = np.full(len(among), -1)
+        found[among] = _looked_up(numbering, self.chosen(dict.items, among))
         rows, places = self.spread(found >= 0)
         return rows, found[found >= 0][places]
 
@@ -97,7 +96,7 @@ class Columns:
             means=[],
             spreads=[],
         )
-        scores = columns.table(Unpacked(sample))[:, : len(columns.scores)]
+        scores = columns.encode(Unpacked(sample), {})[0][:, : len(columns.scores)]
         columns.is_probability = [not ((own < 0) | (own > 1)).any() for own in scores.T]
         scores = columns._in_log_odds(scores)
         columns.means = np.nanmean(scores, axis=0).tolist()
@@ -109,35 +108,34 @@ class Columns:
         return [*self.scores, *self.others, *self.classes, "classifier"]
 
     @cached_property
-    def _numbers(self) -> dict[str, int]:
-        return _numbered(self.scores + self.others)
-
-    @cached_property
-    def members(self) -> dict[Item, tuple[int, int]]:
-        """The column and the code of each member of a class."""
+    def _lookup(self) -> tuple[dict[str, int], np.ndarray, dict[Item, int], np.ndarray]:
+        """Each name's number, and whether it has a class; each member's number, and its cell."""
+        names = _numbered(list(dict.fromkeys(self.names[:-1])))
         classes = enumerate(self.classes.items(), len(self.scores) + len(self.others))
-        return {
-            (name, m): (column, code) for column, (name, own) in classes for m, code in own.items()
-        }
+        cells = {(name, m): (column, n) for column, (name, own) in classes for m, n in own.items()}
+        has_class = np.array([*map(self.classes.__contains__, names), False])
+        return (
+            names,
+            has_class,
+            _numbered(list(cells)),
+            np.reshape([*cells.values()], (-1, 2)).astype(int),
+        )
 
-    @cached_property
-    def _members(self) -> tuple[dict[Item, int], np.ndarray]:
-        cells = np.array(list(self.members.values()), dtype=int).reshape(-1, 2)
-        return _numbered(list(self.members)), cells
-
-    def table(self, features: Unpacked) -> np.ndarray:
-        """A row an instance, with NaN for what it lacks."""
+    def encode(
+        self, features: Unpacked, numbering: Mapping[Item, int]
+    ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """A table with a row an instance and NaN for what it lacks, and `Unpacked.items`."""
+        names, has_class, members, cells = self._lookup
         table = np.full((len(features.classifiers), len(self.names)), np.nan, dtype=np.float32)
-        columns = features.looked_up(self._numbers, by_item=False)
-        chosen = columns >= 0
-        numbers = [np.nan if type(value) is str else value for value in features.values(chosen)]
+        columns = _looked_up(names, chain.from_iterable(features.parts))
+        chosen = (columns >= 0) & (columns < len(self.scores) + len(self.others))
+        numbers = [np.nan if type(v) is str else v for v in features.chosen(dict.values, chosen)]
         rows, places = features.spread(chosen)
         table[rows, columns[chosen][places]] = np.array(numbers, dtype=np.float32)[places]
-        numbered, cells = self._members
-        rows, members = features.items(numbered)
-        table[rows, cells[members, 0]] = cells[members, 1]
+        rows, found = features.items(members, has_class[columns])
+        table[rows, cells[found, 0]] = cells[found, 1]
         table[:, -1] = list(map(self.classifiers.get, features.classifiers, repeat(np.nan)))
-        return table
+        return table, *features.items(numbering, (columns < 0) | (columns >= len(self.scores)))
 
     def standard_scores(self, table: np.ndarray) -> np.ndarray:
         """The table's scores, centred and scaled for a linear model."""
@@ -150,6 +148,10 @@ class Columns:
 
     def _in_log_odds(self, scores: np.ndarray) -> np.ndarray:
         return np.where(self.is_probability, logit(scores.clip(1 - _SUREST, _SUREST)), scores)
+
+
+def _looked_up(numbering: Mapping[Any, int], keys: Iterable[Any]) -> np.ndarray:
+    return np.fromiter(map(numbering.get, keys, repeat(-1)), np.int32)
 
 
 def _numbered(names: list[Any]) -> dict[Any, int]:

@@ -90,6 +90,8 @@ class Scorers:
     floors: np.ndarray
     known: list[dict[str, int]]
     categoriser: Categoriser | None = None
+    # What a node needs once its edges are weighed too.
+    least_confidence: float = 0.0
 
     def describe(self, reading: Reading) -> WordFeatures:
         return WordFeatures.of(reading, self.head_tags, self.templates)
@@ -151,7 +153,9 @@ class Scorers:
         order = np.argsort(-chances, kind="stable")
         spans = (columns * len(tokens) + firsts) * len(tokens) + lasts
         _, likeliest, span_of = np.unique(spans[order], return_index=True, return_inverse=True)
-        confidences = _rounded(np.bincount(span_of, chances[order]).clip(max=1))
+        totals = np.bincount(span_of, chances[order]).clip(max=1)
+        enough = totals >= self.least_confidence
+        confidences, likeliest = _rounded(totals[enough]), likeliest[enough]
         rows, columns, firsts, left, lasts, right = (
             part[order[likeliest]] for part in (rows, columns, firsts, left, lasts, right)
         )

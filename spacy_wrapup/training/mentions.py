@@ -39,10 +39,10 @@ _SETTINGS = {
 }
 # A lighter pattern changes nothing, and only lengthens a file that people read.
 _LEAST_WEIGHT = 0.1
-# More nodes add time and hardly any recall.
-_NODES_PER_VALUE = 3
-# Where values are dense, a word that scores far below their share is hardly ever one.
-_FLOOR_BOUNDS, _FLOOR_PER_SHARE = (0.005, 0.05), 0.1
+# More nodes, or weaker ones, add time and hardly any recall.
+_NODES_PER_VALUE, _FLOOR_BOUNDS = 3, (0.005, 0.05)
+# Where values are dense, a node that scores far below their share of the words is hardly ever one.
+_LEAST_PER_SHARE = 0.15
 # Rarer parts of speech at the head of a slot's values are the tagger's errors.
 _LEAST_TAG_SHARE = 0.01
 # Edges are weighed as far out as all but the longest values go, and two words further.
@@ -71,8 +71,13 @@ def fit_concepts(
     for number, seen in enumerate(track(lessons.seen, "Scoring words")):
         scorers, dictionary = models[folds[number]]
         scores.append(scorers.score(seen, dictionary, encoded[number] if encoded else None))
-    floors = _floors(np.vstack([s.heads for s in scores]), lessons.labelled[:, : len(labels.slots)])
-    models = {n: (replace(scorers, floors=floors), own) for n, (scorers, own) in models.items()}
+    labelled = lessons.labelled[:, : len(labels.slots)]
+    least = _LEAST_PER_SHARE * float((labelled == 1).any(axis=1).sum()) / max(len(labelled), 1)
+    floors = np.maximum(_floors(np.vstack([s.heads for s in scores]), labelled), least)
+    models = {
+        fold: (replace(scorers, floors=floors, least_confidence=least), dictionary)
+        for fold, (scorers, dictionary) in models.items()
+    }
     nodes = [
         dictionary.apply(found.seen.reading, scorers.nodes(found, labels))
         for found, (scorers, dictionary) in zip(scores, map(models.__getitem__, folds), strict=True)
@@ -82,15 +87,12 @@ def fit_concepts(
 
 def _floors(scores: np.ndarray, labelled: np.ndarray) -> np.ndarray:
     """For each open slot, the score that lets through a few nodes for every right one."""
-    lowest = np.clip(
-        _FLOOR_PER_SHARE * (labelled == 1).sum() / max(len(labelled), 1), *_FLOOR_BOUNDS
-    )
     floors = []
     for column, wanted in enumerate(labelled.T):
         ranked = np.append(-np.sort(-scores[:, column]), 0)
         count = int((wanted == 1).sum())
         score = ranked[min(_NODES_PER_VALUE * count, len(ranked) - 1)]
-        floors.append(np.clip(score, lowest, _FLOOR_BOUNDS[1]) if count else np.inf)
+        floors.append(np.clip(score, *_FLOOR_BOUNDS) if count else np.inf)
     return np.array(floors)
 
 

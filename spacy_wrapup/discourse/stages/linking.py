@@ -22,6 +22,9 @@ from spacy_wrapup.model.slots import Slot
 if TYPE_CHECKING:
     from spacy_wrapup.training.gold.matching import Matching
 
+# Half of all the time on a dense text goes into links, so a pair needs more chance than usual.
+_LEAST_CHANCE = 0.05
+
 
 class Link(PairStage):
     """In round 0 links all records; in a later one, the newly inferred to and from the others."""
@@ -49,6 +52,9 @@ class Link(PairStage):
         records = gold.matches(source)
         return {target for slot in search.slots for target in gold.targets(records, slot)}
 
+    def survey(self, taught: Taught) -> dict[str, Any]:
+        return {**super().survey(taught), "least chance": _LEAST_CHANCE}
+
     def chances(self, taught: Taught) -> dict[str, Any]:
         """For each kind of pair and position, the chance of each pointer that is ever right."""
         right: dict[str, Counter[str]] = defaultdict(Counter)
@@ -69,12 +75,13 @@ class Link(PairStage):
             shares = {name: smoothed(counts[name], total) for name in names}
             by_position = chances.setdefault(kind, {"": dict.fromkeys(names, UNSEEN)})
             by_position[position] = {
-                n: share for n, share in shares.items() if share >= WORTH_ASKING
+                n: share for n, share in shares.items() if share >= _LEAST_CHANCE
             }
         return chances
 
     def questions(self, scene: Scene) -> list[Question]:
         learned, questions = self.statistics.get("chances"), []
+        least = self.statistics.get("least chance", WORTH_ASKING)
         for search in self.searches(scene):
             slots = {slot.name: (intern(f"link {slot.label}"), slot) for slot in search.slots}
             by_position = {"": dict.fromkeys(slots, UNSEEN)}
@@ -84,7 +91,7 @@ class Link(PairStage):
                 pair, both_right = None, source.base.strength * target.base.strength
                 for name, chance in by_position.get(position, by_position[""]).items():
                     classifier, slot = slots[name]
-                    if chance * both_right >= WORTH_ASKING and _is_free(source, slot, target):
+                    if chance * both_right >= least and _is_free(source, slot, target):
                         pair = pair or Pair(source, target, rank)
                         questions.append(Question(classifier, pair, slot))
         return questions
