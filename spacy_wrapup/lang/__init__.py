@@ -1,15 +1,16 @@
 """What a language brings. Each has a package of its code, with `notation` and `grammar` in it."""
 
-import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from fractions import Fraction
 from functools import cache
 from importlib import import_module
 from typing import TYPE_CHECKING, NamedTuple, Protocol, cast
 
 if TYPE_CHECKING:
     from spacy_wrapup.lang.en.wordnet import Hierarchy
+    from spacy_wrapup.model.records import Place
     from spacy_wrapup.text.tokens import Tokens
 
 
@@ -80,11 +81,22 @@ class Candidate(NamedTuple):
     is_member: bool = False
 
 
+class Amount(NamedTuple):
+    value: Fraction
+    # The other end of a range.
+    up_to: Fraction | None = None
+    # A currency's code, CLDR's name for a measure, or "%". Then as the normal form has it.
+    unit: str = ""
+    shown: str = ""
+    # Any other words after it, folded: "subscribers", "per share".
+    rest: str = ""
+
+
 class Notation(Protocol):
     """How words and values are written. It needs no parse and no spaCy."""
 
-    DATE: re.Pattern[str]
-    NUMBER: re.Pattern[str]
+    # A measure's usual smaller one, and how many of that it holds.
+    SUBUNITS: Mapping[str, tuple[str, int]]
     # Sets of words, in lower case.
     ARTICLES: frozenset[str]
     COORDINATORS: frozenset[str]
@@ -95,8 +107,16 @@ class Notation(Protocol):
     # The short form of each legal form, and of "and", by its folded words.
     NAME_SHORTHAND: Mapping[str, str]
 
-    def normal_date(self, words: str, written: str | None = None) -> str | None: ...
-    def normal_number(self, words: str) -> str | None: ...
+    def date_places(self, text: str) -> Iterator["Place"]: ...
+    def is_date(self, words: str) -> bool: ...
+    def read_date(
+        self, words: str, written: str | None = None, day_first: bool | None = None
+    ) -> tuple[str, ...]: ...
+    def date_fields(self, iso: str) -> dict[str, str]: ...
+    def number_places(self, text: str) -> Iterator[list["Place"]]: ...
+    def is_number(self, words: str) -> bool: ...
+    def read_number(self, words: str) -> Amount | None: ...
+    def unit_spellings(self, unit: str, plural: bool = True) -> dict[str, str]: ...
     def plurals(self, word: str) -> set[str]: ...
     def is_word(self, word: str) -> bool: ...
     def is_foreign(self, text: str) -> bool: ...

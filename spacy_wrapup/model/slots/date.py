@@ -1,32 +1,193 @@
 """A date, whose normal form is ISO's at the precision of its words."""
 
 import re
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import product
+from typing import Self
 
+from spacy_wrapup.errors import WrapupError
 from spacy_wrapup.lang import notation
-from spacy_wrapup.model.records import Place
-from spacy_wrapup.model.slots.base import UnfitValue
-from spacy_wrapup.model.slots.normalised import NormalisedSlot
+from spacy_wrapup.model.folding import fold
+from spacy_wrapup.model.locating import Locator
+from spacy_wrapup.model.records import Document, Place, Value
+from spacy_wrapup.model.slots.normalised import NEARLY_ALL, SOME, Cell, NormalisedSlot, commonest
 
-_NUMERIC_DATE = re.compile(r"(\d\d?)[./-](\d\d?)[./-]\d\d(\d\d)?")
+# By the length of the ISO form.
+_PRECISIONS = {10: "day", 7: "month", 4: "year"}
+# Whether the day is first, by the name of the order in figures such as 03/04/2018.
+_ORDERS = {"day first": True, "month first": False}
+_PIECE = re.compile(r"\d+(?:st|nd|rd|th)?|[^\W\d_]+|.")
+_DAY_FIELD = re.compile(r"\{(?:d+|dth|E+)\}[^{]*(?=\{)|[^}]*\{(?:d+|dth)\}$")
+# No two of its parts look alike, so a layout that writes it well writes any date well.
+_TRIAL = "2001-02-23"
+# A column of four digits with others than these is one of amounts or codes.
+_YEARS = range(1400, 2101)
 
 
 class DateSlot(NormalisedSlot):
+    """Its own habits: `gold order` and `text order`; `padded`, that a month is its first day."""
+
     kind = "date"
     example = "2024-03-05"
 
-    def normal(self, words: str, date: str | None = None) -> str | None:
-        return notation().normal_date(words, date)
-
     def expressions(self, text: str) -> Iterator[list[Place]]:
-        return ([match.span()] for match in notation().DATE.finditer(text))
+        return ([place] for place in notation().date_places(text))
 
-    def check_figures(self, words: str, date: str | None) -> None:
-        if match := _NUMERIC_DATE.fullmatch(words):
-            first, second = int(match[1]), int(match[2])
-            if first != second and max(first, second) <= 12:
-                raise UnfitValue(
-                    f"{words!r} could have the day or the month first. "
-                    f"Write year, month and day, as in {self.example}."
+    def is_one(self, words: str) -> bool:
+        return notation().is_date(words)
+
+    def normal(self, words: str, date: str | None = None) -> str | None:
+        ends = self._read(words, date, "text order")
+        return ends[0] if len(ends) == 1 else None
+
+    def meaning(self, words: str, date: str | None) -> str | None:
+        return "/".join(self._read(words, date, "text order")) or None
+
+    def _cell_meaning(self, cell: str, date: str | None) -> str | None:
+        return "/".join(self._read(cell, date, "gold order")) or None
+
+    def _read(self, words: str, date: str | None, order: str) -> tuple[str, ...]:
+        return notation().read_date(words, date, _ORDERS.get(self.habits.get(order, "")))
+
+    def stated(self, words: str, date: str | None = None) -> frozenset[str]:
+        meaning = self.meaning(words, date)
+        if meaning and "layouts" in self.habits:
+            return self.accepted(Value(self.coded(words, date) or words, normal=meaning), date)
+        return super().stated(words, date)
+
+    def coded(self, words: str, date: str | None) -> str | None:
+        ends = [self._laid_out(iso) for iso in self._read(words, date, "text order")]
+        return " to ".join(dict.fromkeys(ends)) or None
+
+    def _laid_out(self, iso: str) -> str:
+        if "padded" in self.habits and _PRECISIONS[len(iso)] == "month":
+            iso += "-01"
+        layouts = {"year": "{y}"} | self.habits["layouts"]
+        if "day" in layouts:
+            layouts.setdefault("month", _DAY_FIELD.sub("", layouts["day"]))
+        fitting = (n for n, name in _PRECISIONS.items() if n <= len(iso) and name in layouts)
+        return str(layouts[_PRECISIONS[next(fitting)]].format(**notation().date_fields(iso)))
+
+    def completed(self, text: str, place: Place) -> Place:
+        # Gold that copies the text may well copy a part of a date.
+        copies = self.habits and "layouts" not in self.habits
+        return place if copies else super().completed(text, place)
+
+    def _literal_places(self, locator: Locator, value: Value) -> list[Place]:
+        if "layouts" not in self.habits:
+            return locator.wordings(value.wordings)
+        forms, places = self.accepted(value, locator.date), super()._literal_places(locator, value)
+        return [(a, b) for a, b in places if forms & self.stated(locator.text[a:b], locator.date)]
+
+    def _search(self, locator: Locator, value: Value) -> list[Place]:
+        found = super()._search(locator, value)
+        if found or "gold order" in self.habits:
+            return found
+        return sorted(self._places_of(locator, _readings(value.cell, locator.date).values()))
+
+    def near_places(self, locator: Locator, value: Value) -> list[Place]:
+        """Figures that give the date in one of their two orders, while the order is not known."""
+        if "text order" in self.habits:
+            return []
+        forms, date = self.accepted(value, locator.date), locator.date
+        others = self._index(locator).keys() - forms
+        doubtful = (own for own in others if not forms.isdisjoint(_readings(own, date).values()))
+        return sorted(self._places_of(locator, doubtful))
+
+    def _learned(self, cells: list[Cell]) -> Self:
+        slot = self._with(**{"gold order": _gold_order(cells)})
+        slot = slot._with(**{"text order": slot._text_order(cells)})
+        for document, value, wordings in cells:
+            is_doubtful = len(set(_readings(value.cell, document.date).values())) > 1
+            is_copied = value.start is not None or fold(value.cell) in map(fold, wordings)
+            if is_doubtful and not is_copied and "gold order" not in slot.habits:
+                raise WrapupError(
+                    f"{self.label} of document {document.id!r}: {value.cell!r} could have the day "
+                    "or the month first, and neither the other dates of its column nor the texts "
+                    f"settle which. Write year, month and day, as in {self.example}."
                 )
-        super().check_figures(words, date)
+        slot = slot._with(layouts=slot._layouts(cells))
+        return slot._with_if_it_finds(cells, SOME, padded="layouts" in slot.habits)
+
+    def _text_order(self, cells: list[Cell]) -> str | None:
+        """By figures that can be read in only one order, or that give the gold in only one."""
+        votes = []
+        for document, value, wordings in cells:
+            meant = self._cell_meaning(value.cell, document.date)
+            for words in wordings:
+                readings = _readings(words, document.date)
+                fitting = [order for order, iso in readings.items() if iso == meant] or [*readings]
+                votes += fitting * (len(fitting) == 1)
+        return commonest(votes, NEARLY_ALL)
+
+    def _layouts(self, cells: list[Cell]) -> dict[str, str]:
+        """The commonest at each precision that is more than a slip."""
+        counts: dict[int, Counter[str]] = {length: Counter() for length in _PRECISIONS}
+        lengths: Counter[int] = Counter()
+        for document, value, _ in cells:
+            if len(ends := self._read(value.cell, document.date, "gold order")) == 1:
+                lengths[len(ends[0])] += 1
+                counts[len(ends[0])].update(_possible_layouts(value.cell, ends[0]))
+        layouts: dict[str, str] = {}
+        for length, count in lengths.items():
+            trial, fields = _TRIAL[:length], notation().date_fields(_TRIAL[:length])
+            for layout, _ in counts[length].most_common():
+                is_sound = self._read(layout.format(**fields), _TRIAL, "gold order") == (trial,)
+                if is_sound and count >= (1 - NEARLY_ALL) * lengths.total():
+                    layouts.setdefault(_PRECISIONS[length], layout)
+        return layouts
+
+    def _tells_kind(self, cell: str) -> bool:
+        return any(notation().read_date(cell, None, first) for first in _ORDERS.values()) or (
+            self.is_one(cell) and bool(re.search(r"\d", cell))
+        )
+
+    def _is_lookalike(self, values: Sequence[tuple[Document, Value]]) -> bool:
+        """Four digits are an amount if they are no likely year, or the texts give them a unit."""
+        amounts = 0
+        for document, value in values:
+            if value.cell.isdigit():
+                found = re.finditer(rf"\S*{value.cell[0]},?{value.cell[1:]}\b ?\w*", document.text)
+                amounts += int(value.cell) not in _YEARS or any(
+                    "," + value.cell[1:] in match[0]
+                    or ((amount := notation().read_number(match[0])) and amount.unit)
+                    for match in found
+                )
+        return amounts > (1 - NEARLY_ALL) * len(values)
+
+
+def _readings(words: str, date: str | None) -> dict[str, str]:
+    """What figures such as 03/04/2018 mean in each order that makes a date of them."""
+    figures = re.search(r"(?<![\d./-])(\d\d?)[./-](\d\d?)[./-]\d\d", words)
+    if figures is None:
+        return {}
+    months = zip(_ORDERS, (figures[2], figures[1]), strict=True)
+    return {
+        order: "/".join(ends)
+        for order, month in months
+        if int(month) <= 12 and (ends := notation().read_date(words, date, _ORDERS[order]))
+    }
+
+
+def _gold_order(cells: list[Cell]) -> str | None:
+    """By values that can be read in only one order, or that their texts state in only one."""
+    votes = []
+    shown = (_readings(words, own.document.date) for own in cells for words in own.wordings)
+    text_order = commonest((next(iter(own)) for own in shown if len(own) == 1), NEARLY_ALL)
+    for document, value, wordings in cells:
+        readings, day_first = _readings(value.cell, document.date), _ORDERS.get(text_order or "")
+        stated = {notation().read_date(words, document.date, day_first) for words in wordings}
+        fitting = [order for order, iso in readings.items() if (iso,) in stated] or [*readings]
+        votes += fitting * (len(fitting) == 1)
+    return commonest(votes, NEARLY_ALL)
+
+
+def _possible_layouts(cell: str, iso: str) -> list[str]:
+    """Each format that writes the date as the cell does, such as "{dd}/{MM}/{y}"."""
+    fields = notation().date_fields(iso)
+    choices = [
+        [f"{{{name}}}" for name, own in fields.items() if own == piece] or [piece.strip("{}")]
+        for piece in _PIECE.findall(cell)
+    ]
+    return ["".join(choice) for choice in product(*choices)]
