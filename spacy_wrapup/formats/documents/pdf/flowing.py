@@ -5,6 +5,7 @@ from functools import cached_property
 from itertools import accumulate, pairwise
 from statistics import median
 
+from spacy_wrapup import lang
 from spacy_wrapup.formats.documents.pdf.furniture import PARAGRAPH_GAP, Page, without_furniture
 from spacy_wrapup.formats.documents.pdf.ordering import MARKER, Line
 from spacy_wrapup.formats.documents.pdf.pieces import LINE_END_HYPHEN
@@ -73,31 +74,36 @@ def _with_notes_aside(pages: list[Page], spacing: float) -> list[Page]:
         stop = len(above.body) - _set_off(above.body[::-1], spacing)
         if not (above.body and below.body):
             continue
-        start = 0 if below.body[0].piece.text[0].islower() else _set_off(below.body, spacing)
-        if not below.body[start].piece.text[0].islower():
-            start = 0
-        for end in (stop, len(above.body)):
-            if _runs_past(above.body[end - 1], below.body[start], spacing):
-                notes = [line.piece.text for line in above.body[end:]]
-                heads = [line.piece.text for line in below.body[:start]]
-                pages[n] = Page(above.header, above.body[:end], notes + above.footer)
-                pages[n + 1] = Page(below.header + heads, below.body[start:], below.footer)
-                break
+        starts = (0, _set_off(below.body, spacing))
+        start = next((start for start in starts if below.body[start].piece.text[0].islower()), 0)
+        end = next((end for end in (len(above.body), stop) if _is_cut(above.body[end - 1])), 0)
+        if end:
+            notes = [line.piece.text for line in above.body[end:]]
+            heads = [line.piece.text for line in below.body[:start]]
+            pages[n] = Page(above.header, above.body[:end], notes + above.footer)
+            pages[n + 1] = Page(below.header + heads, below.body[start:], below.footer)
     return pages
 
 
 def _set_off(lines: list[Line], spacing: float) -> int:
     """How many lines at this edge of a page stand well apart from the rest: three at most."""
     for count, ((one, _), (other, _)) in enumerate(pairwise(lines[:4]), 1):
-        if other.gap_to(one) > spacing + 1:
+        if other.gap_to(one) > spacing + 2 * PARAGRAPH_GAP:
             return count
     return 0
 
 
-def _runs_past(line: Line, below: Line, spacing: float) -> bool:
-    text = line.piece.text
-    is_inside = below.piece.text[0].islower() or text.rpartition(" ")[2].islower()
-    return is_inside and not is_finished(text) and _between(line, below, spacing, True) == _WRAP
+def _is_cut(line: Line) -> bool:
+    """Whether this is prose that stops in the middle of a sentence."""
+    (piece, (left, right)), words = line, line.piece.text.split(" ")
+    if is_finished(piece.text) or "\t" in piece.text or sum(map(str.islower, words)) < 2:
+        return False
+    is_long = len(piece.text) >= _SHORTEST_FULL and words[-1].islower()
+    return is_long or _needs_more(piece.text) or piece.right - left > _RAGGED * (right - left)
+
+
+def _needs_more(text: str) -> bool:
+    return text.rpartition(" ")[2] in lang.notation().LINKING_WORDS and ";" not in text[-5:]
 
 
 def _between(line: Line, following: Line, spacing: float, is_turn: bool) -> str:
@@ -105,17 +111,26 @@ def _between(line: Line, following: Line, spacing: float, is_turn: bool) -> str:
     (above, (left, right)), below = line, following.piece
     height, first = above.height, below.text.partition(" ")[0]
     is_turn = is_turn or below.top < above.top
-    if not is_turn and above.gap_to(below) > spacing + PARAGRAPH_GAP:
+    is_lower, finished = first[0].islower() or first == "&", is_finished(above.text)
+    reach = above.right - left + (len(first) + 1) * (below.right - below.left) / len(below.text)
+    filled, gap = reach / (right - left or 1), 0 if is_turn else above.gap_to(below)
+    is_marked = MARKER.fullmatch(first)
+    if is_marked and (finished or len(first) == 1 or ";" in above.text[-5:]):
+        return _PARAGRAPH if gap > spacing + PARAGRAPH_GAP else _LINE
+    # The words outweigh a change of spacing, and the blanks of a form that look like cells.
+    is_full = filled > 1 and gap < _DOUBLE_SPACING
+    if _needs_more(above.text):
+        runs_on = is_lower or is_turn or is_full
+    else:
+        runs_on = is_lower and is_full and _is_cut(line)
+    if runs_on and not is_marked and not ("\t" in above.text and "\t" in below.text):
+        return _WRAP
+    if gap > spacing + PARAGRAPH_GAP:
         return _PARAGRAPH
-    is_lower, finished = first[0].islower(), is_finished(above.text)
     if "\t" in above.text + below.text and not _is_one_cell(line, following):
-        return _LINE
-    if MARKER.fullmatch(first) and (finished or len(first) == 1 or ";" in above.text[-5:]):
         return _LINE
     if not is_lower and not 1 / _LARGER < below.height / (height or 1) < _LARGER:
         return _PARAGRAPH
-    reach = above.right - left + (len(first) + 1) * (below.right - below.left) / len(below.text)
-    filled = reach / (right - left or 1)
     if is_field(below.text) and (finished or is_field(above.text) or filled < 1):
         return _LINE
     if is_lower or above.text.endswith(_HYPHENS):
@@ -123,8 +138,8 @@ def _between(line: Line, following: Line, spacing: float, is_turn: bool) -> str:
         return _WRAP if is_long or not finished else _LINE
     if finished and not _is_shortened(above.text):
         indent = below.left - following.margins[0] - (above.left - left)
-        is_full = filled > 1 and len(above.text) >= _SHORTEST_WRAPPED and indent < height
-        return _WRAP if is_full and not is_turn else _PARAGRAPH
+        goes_on = is_full and len(above.text) >= _SHORTEST_WRAPPED and indent < height
+        return _WRAP if goes_on and not is_turn else _PARAGRAPH
     # In a narrow column, only the words themselves tell a full line from the longest of a list.
     is_prose = len(above.text) >= _SHORTEST_FULL or sum(map(str.islower, above.text.split())) > 1
     if is_prose and filled > _RAGGED:

@@ -10,7 +10,9 @@ from typing import NamedTuple
 from spacy_wrapup.formats.documents.pdf.pieces import LINE_END_HYPHEN, Piece
 
 # The number or bullet of an item, which a wide gap often sets off.
-MARKER = re.compile(r"[^\w\s$£€¥]|\(?(?:\d{1,2}|[a-zA-Z]|[ivxIVX]{1,5})[.)]|\d{1,2}(?:\.\d\d?)+\.?")
+MARKER = re.compile(
+    r"[^\w\s&$£€¥]|\(?(?:\d{1,2}|[a-zA-Z]|[ivxIVX]{1,5})[.)]|\d{1,2}(?:\.\d\d?)+\.?"
+)
 # In line heights: a gap that parts two cells, and not the words of a justified line.
 _CELL_GAP = 1.0
 # Lines of prose have this many words, and most cells of a table have fewer.
