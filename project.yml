@@ -3,6 +3,8 @@ description: >
   `spacy project run demo` needs no download. For MUC-4, run `spacy project assets`, then
   `spacy project run muc4`. To take its files from a folder instead, run
   `spacy project assets . --vars.flat FOLDER --vars.linked FOLDER`.
+  For Kleister's agreements, run `spacy project assets . --extra`, then
+  `spacy project run kleister`. `--vars.kleister FILE` takes their archive from a file instead.
 
 vars:
   # Where MUC-4's files come from: an address or a folder.
@@ -13,6 +15,8 @@ vars:
   test_md5: &test_md5 14f21482992f0b8ad923009c26787a5b
   # For an archive that was packed again, give `spacy project run` its own checksum.
   archive_md5: &archive_md5 69d3bdc98010684716b90e14b743f57b
+  # Where Kleister NDA's archive comes from: an address or a file.
+  kleister: https://github.com/applicaai/kleister-nda/archive/c2c7bf0.tar.gz
   # The split to evaluate on.
   split: dev
 
@@ -35,9 +39,15 @@ assets:
     url: ${vars.linked}/muc34.tar.gz
     checksum: *archive_md5
     description: MUC-4's original texts and keys, and the test answers of 1992
+  # It has no checksum, as GitHub packs it anew and does not promise the same bytes.
+  - dest: assets/downloads/kleister-nda.tar.gz
+    url: ${vars.kleister}
+    extra: true
+    description: Kleister NDA (Stanisławek et al. 2021), agreements as PDFs with their keys
 
 workflows:
   demo: [train-demo, evaluate-demo]
+  kleister: [convert-kleister, train-kleister, evaluate-kleister]
   muc4: [convert-flat, train-flat, evaluate-flat, convert-linked, train-linked, evaluate-linked]
   muc4-flat: [convert-flat, train-flat, evaluate-flat]
   muc4-linked: [convert-linked, train-linked, evaluate-linked]
@@ -63,6 +73,36 @@ commands:
         python -m spacy_wrapup score --schema assets/microelectronics/schema.yml
         output/demo/records.jsonl assets/microelectronics/unseen.jsonl
     deps: [output/demo/model]
+    no_skip: true
+
+  - name: convert-kleister
+    help: Make a coder's table of Kleister's keys, beside the PDFs
+    script:
+      - python -m benchmarks.corpora kleister-nda assets/downloads corpus/kleister-nda
+    deps: [assets/downloads/kleister-nda.tar.gz]
+    outputs: [corpus/kleister-nda]
+
+  - name: train-kleister
+    help: Draft a schema from the table, and train with nothing edited
+    script:
+      - >-
+        python -m spacy_wrapup init corpus/kleister-nda/train.csv --texts corpus/kleister-nda/pdfs
+        --output output/kleister-nda --overwrite
+      - >-
+        python -m spacy_wrapup train --schema output/kleister-nda/schema.yml
+        --train corpus/kleister-nda/train.csv --texts corpus/kleister-nda/pdfs
+        --output output/kleister-nda/model --overwrite
+    deps: [corpus/kleister-nda/train.csv]
+    outputs: [output/kleister-nda/model]
+
+  - name: evaluate-kleister
+    help: Fill the table for the agreements of dev-0, and score its cells by Kleister's metric
+    script:
+      - >-
+        python -m spacy_wrapup extract output/kleister-nda/model corpus/kleister-nda/dev-pdfs
+        --output output/kleister-nda/new.csv --overwrite
+      - python -m benchmarks.table_f1 output/kleister-nda/new.csv corpus/kleister-nda/dev.csv
+    deps: [output/kleister-nda/model]
     no_skip: true
 
   - name: convert-flat

@@ -13,6 +13,7 @@ import json
 import os
 import re
 import resource
+import shutil
 import statistics
 import subprocess
 import sys
@@ -21,11 +22,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from benchmarks.corpora.sources import ASSETS
+from benchmarks.corpora.sources import ASSETS, read_rows, write_rows
+from benchmarks.table_f1 import OVERALL, Rows, cell_values, table_f1
 
 ROOT = Path(__file__).parent.parent
 RECORDED = Path(__file__).with_suffix(".json")
 FIRST_RELEASE = "59099e5"
+FOLDS = 5
+# How many of Kleister's PDFs the quick form times: as many as its test split has.
+QUICK_PDFS = 83
 Figures = Iterator[tuple[str, float]]
 
 # Prints the CPU seconds that a loaded pipeline takes over some texts.
@@ -162,8 +167,75 @@ class Scoreboard:
             )
             yield f"% of values past the first pass, {name}", 100 * kept / found
 
+    def tables(self, name: str) -> Path:
+        """The folder with a corpus's coded tables."""
+        folder = self.work / "corpus" / name
+        if not folder.exists():
+            self.python("-m", "benchmarks.corpora", name, self.sources / name, folder, package=ROOT)
+        return folder
+
+    def learn_table(self, name: str, table: Path, *texts: object) -> Path:
+        """Train as a new user does, with the schema that `init` drafts."""
+        project = self.work / name
+        self.wrapup("init", table, *texts, "--output", project, "--overwrite")
+        options = "--schema", project / "schema.yml", "--train", table, *texts
+        self.wrapup("train", *options, "--output", project / "model", "--overwrite")
+        return project / "model"
+
+    def fill_table(self, model: Path, texts: Path, *options: str) -> Rows:
+        output = model.with_name("new.csv")
+        self.wrapup("extract", model, texts, "--output", output, "--overwrite", *options)
+        return read_rows(output)
+
+    def pdfs(self, name: str, rows: Rows) -> Path:
+        """A folder with only these rows' agreements."""
+        folder, source = self.work / name, self.tables("kleister-nda") / "pdfs"
+        shutil.rmtree(folder, ignore_errors=True)
+        folder.mkdir()
+        for row in rows:
+            shutil.copy(source / row["id"], folder)
+        return folder
+
+    def osha(self) -> Figures:
+        folder, texts = self.tables("osha"), self.work / "osha-texts.csv"
+        model, gold = self.learn_table("osha", folder / "train.csv"), read_rows(folder / "dev.csv")
+        write_rows(texts, [{"id": row["id"], "text": row["text"]} for row in gold])
+        yield from _table_figures("osha, dev", self.fill_table(model, texts), gold)
+
+    def kleister(self) -> Figures:
+        rows, table = read_rows(self.tables("kleister-nda") / "train.csv"), self.work / "table.csv"
+        gold, predicted, unhurried = [], [], []
+        for fold in range(1 if self.quick else FOLDS):
+            known = [row for n, row in enumerate(rows) if n % FOLDS != fold]
+            write_rows(table, known)
+            model = self.learn_table("kleister", table, "--texts", self.pdfs("known", known))
+            unseen = self.pdfs("unseen", rows[fold::FOLDS])
+            gold += rows[fold::FOLDS]
+            predicted += self.fill_table(model, unseen)
+            unhurried += self.fill_table(model, unseen, "--no-first-pass")
+        yield from _table_figures("kleister-nda, held out", predicted, gold)
+        kept, found = (cell_values(each, gold) for each in (predicted, unhurried))
+        share = 100 * (kept & found).total() / found.total()
+        yield "% of values past the first pass, kleister-nda", share
+
+    def kleister_speed(self) -> Figures:
+        """From the PDFs to the table, as a ratio to stock `en_core_web_sm` on their text."""
+        rows = read_rows(self.tables("kleister-nda") / "train.csv")
+        pdfs = self.pdfs("timed", rows[: QUICK_PDFS if self.quick else None])
+        texts = self.work / "agreements.jsonl"
+        self.wrapup("convert", pdfs, "--output", texts, "--overwrite")
+        stock = float(self.python("-c", _PIPE, "en_core_web_sm", texts))
+        start = _children_seconds()
+        self.fill_table(self.work / "kleister" / "model", pdfs)
+        yield "speed: extract with start-up, kleister-nda", stock / (_children_seconds() - start)
+
     def run(self, part: str) -> Figures:
         return self.accuracy(part) if part in CORPORA else getattr(self, part)()
+
+
+def _table_figures(name: str, predicted: Rows, gold: Rows) -> Figures:
+    for column, f1 in table_f1(predicted, gold).items():
+        yield f"F1: {name}" if column == OVERALL else f"  {name}: {column}", f1
 
 
 def _read(path: Path) -> list[dict]:
@@ -186,7 +258,9 @@ def _show(name: str, figure: float, on_main: float | None) -> None:
 
 
 def main() -> None:
-    parts = [*CORPORA, "patterns", "released", "first_pass", "speed"]
+    parts = [*CORPORA, "osha", "kleister", "patterns", "released"]
+    # These use the pipelines that the others leave.
+    parts += ["first_pass", "speed", "kleister_speed"]
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter
     )
