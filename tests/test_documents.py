@@ -182,6 +182,12 @@ def test_an_address_and_a_form_keep_their_lines(tmp_path):
     assert read(drawn(tmp_path / "a.pdf", lines(written))).text == "\n".join(written)
 
 
+def test_an_email_address_and_a_last_answer_are_no_wrapped_line_or_page_number(tmp_path):
+    strings = [*lines(["Ada Okoro", "ada@example.org", "Boats owned:"]), (72, 144, "1")]
+    text = read(drawn(tmp_path / "a.pdf", strings)).text
+    assert text == "Ada Okoro\nada@example.org\nBoats owned:\n\n1"
+
+
 def test_a_table_keeps_its_rows(tmp_path):
     rows = [["Buyer", "Vessel", "Price"], ["Ada Okoro", "Tern", "$900"], ["Li Wei", "Auk", "$70"]]
     by_column = [s for n in range(3) for s in lines([row[n] for row in rows], x=72 + 150 * n)]
@@ -363,6 +369,7 @@ FAULTS = {
     "blank.docx": (word_file, "no text"),
     "bomb.docx": (bomb, "unpacks to more than"),
     "app.html": (lambda path: path.write_text("<script>write()</script>"), "no text"),
+    "long.html": (lambda path: path.write_text("<p>" + "word " * 300_000), "limit of 1,000,000"),
     "note.eml": (lambda path: path.write_text("Only a note."), "no e-mail"),
 }
 

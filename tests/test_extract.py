@@ -120,6 +120,14 @@ def test_threshold_and_a_table(extract):
         assert [row["buyer"] for row in csv.DictReader(file)] == ["Norvik", "Halden"]
 
 
+def test_pages_survive_and_a_damaged_pdf_stops_nothing(extract):
+    Path("cut.pdf").write_bytes(b"%PDF-1.4")
+    letter = Path(__file__).parents[1] / "assets/grant-letters/unseen/letter-141.pdf"
+    result = extract("cut.pdf", letter, "-o", "out.jsonl")
+    assert result.code == 1 and "cut.pdf: this PDF is damaged" in result.err
+    assert [line["pages"] for line in read()] == [[0]]
+
+
 def test_failures_go_to_the_error_file_and_the_run_goes_on(extract):
     lines = documents(4, d1={"raise": "no luck"})
     Path("in.jsonl").write_text(as_lines(lines[:3]) + '{"id": "cut\n' + as_lines(lines[3:]))

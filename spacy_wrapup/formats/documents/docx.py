@@ -45,7 +45,7 @@ def read(data: bytes, path: Path, options: Options) -> Document:
             raise WrapupError(f"{path}: this is no Word document. Give it its true suffix.")
         before, after = (
             [
-                text_of(parse_xml(link.target_part.blob), _describe)
+                text_of(parse_xml(link.target_part.blob), path, _describe)
                 for link in main.rels.values()
                 if link.reltype in kinds and not link.is_external
             ]
@@ -59,7 +59,7 @@ def read(data: bytes, path: Path, options: Options) -> Document:
             "it as a Word Document."
         ) from None
     # Each section may repeat the header and the footer.
-    texts = dict.fromkeys([*before, text_of(body, _describe), *after])
+    texts = dict.fromkeys([*before, text_of(body, path, _describe), *after])
     if not (text := "\n\n".join(filter(None, texts))):
         raise WrapupError(
             f"{path}: this document has no text. If it holds a scan, save it as a PDF and add "

@@ -73,7 +73,7 @@ def page_text(markup: str, path: Path) -> str:
         own = LINE if element.tag == "br" else _entry(element) + words(element.text, element)
         return _ROLES.get(element.tag, Role.INLINE), own
 
-    return text_of(root, describe, lambda element: words(element.tail, element.getparent()))
+    return text_of(root, path, describe, lambda element: words(element.tail, element.getparent()))
 
 
 def _is_unshown(element: etree._Element) -> bool:

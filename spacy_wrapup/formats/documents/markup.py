@@ -6,6 +6,8 @@ from enum import Enum, auto
 
 from lxml import etree
 
+from spacy_wrapup.formats.validation import check_length
+
 # Marks for breaks, which no text of a tree can hold. Of those that meet, the widest stands.
 LINE, PARAGRAPH, _CELL = "\x01", "\x02", "\x03"
 _BREAKS = re.compile(rf" ?[{LINE}{PARAGRAPH}][{LINE}{PARAGRAPH} ]*")
@@ -25,22 +27,26 @@ class Role(Enum):
 
 def text_of(
     root: etree._Element,
+    source: object,
     describe: Callable[[etree._Element], tuple[Role, str]],
     tail: Callable[[etree._Element], str] = lambda element: "",
 ) -> str:
     """`describe` gives an element's role and its own words, and `tail` the words after it."""
     # The role and the text so far of each open element. A tree may be too deep for recursion.
     opened: list[tuple[Role, list[str]]] = [(Role.INLINE, [])]
-    walk = etree.iterwalk(root, events=("start", "end"))
+    walk, length = etree.iterwalk(root, events=("start", "end")), 0
     for event, element in walk:
         if event == "start":
             role, words = describe(element)
             opened.append((role, [words]))
             if role is Role.HIDDEN:
+                words = ""
                 walk.skip_subtree()
         else:
             role, parts = opened.pop()
-            opened[-1][1].extend([_closed(role, "".join(parts)), tail(element)])
+            words = tail(element)
+            opened[-1][1].extend([_closed(role, "".join(parts)), words])
+        check_length(length := length + len(words.strip()), source)
     text = _SPACES.sub(" ", "".join(opened[0][1]).replace(_CELL, PARAGRAPH).replace("\xad", ""))
     return _BREAKS.sub(_break, text).strip()
 

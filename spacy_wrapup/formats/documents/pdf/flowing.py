@@ -22,6 +22,7 @@ _RAGGED = 0.85
 _SHORTEST_WRAPPED = 20
 _SHORTEST_FULL = 45
 _HYPHENS = ("-", "\u2010", "\xad", LINE_END_HYPHEN)
+_ADDRESS_OR_LABEL = re.compile(r"[@:]|\w\.\w")
 _LAST_WORD, _FIRST_WORD = re.compile(r"(\w+).$"), re.compile(r"\w+")
 
 
@@ -71,9 +72,9 @@ def _with_notes_aside(pages: list[Page], spacing: float) -> list[Page]:
     pages = list(pages)
     for n in range(len(pages) - 1):
         above, below = pages[n], pages[n + 1]
-        stop = len(above.body) - _set_off(above.body[::-1], spacing)
         if not (above.body and below.body):
             continue
+        stop = len(above.body) - _set_off(above.body[::-1], spacing)
         starts = (0, _set_off(below.body, spacing))
         start = next((start for start in starts if below.body[start].piece.text[0].islower()), 0)
         end = next((end for end in (len(above.body), stop) if _is_cut(above.body[end - 1])), 0)
@@ -111,7 +112,7 @@ def _between(line: Line, following: Line, spacing: float, is_turn: bool) -> str:
     (above, (left, right)), below = line, following.piece
     height, first = above.height, below.text.partition(" ")[0]
     is_turn = is_turn or below.top < above.top
-    is_lower, finished = first[0].islower() or first == "&", is_finished(above.text)
+    is_lower, finished = _goes_on(first), is_finished(above.text)
     reach = above.right - left + (len(first) + 1) * (below.right - below.left) / len(below.text)
     filled, gap = reach / (right - left or 1), 0 if is_turn else above.gap_to(below)
     is_marked = MARKER.fullmatch(first)
@@ -135,16 +136,21 @@ def _between(line: Line, following: Line, spacing: float, is_turn: bool) -> str:
         return _LINE
     if is_lower or above.text.endswith(_HYPHENS):
         is_long = filled > _RAGGED or (len(above.text) >= _SHORTEST_WRAPPED and filled > 1 / 2)
-        return _WRAP if is_long or not finished else _LINE
+        return _WRAP if is_long or (not finished and (is_turn or filled > 1 / 2)) else _LINE
     if finished and not _is_shortened(above.text):
         indent = below.left - following.margins[0] - (above.left - left)
-        goes_on = is_full and len(above.text) >= _SHORTEST_WRAPPED and indent < height
-        return _WRAP if goes_on and not is_turn else _PARAGRAPH
+        is_wrapped = is_full and len(above.text) >= _SHORTEST_WRAPPED and indent < height
+        return _WRAP if is_wrapped and not is_turn else _PARAGRAPH
     # In a narrow column, only the words themselves tell a full line from the longest of a list.
     is_prose = len(above.text) >= _SHORTEST_FULL or sum(map(str.islower, above.text.split())) > 1
     if is_prose and filled > _RAGGED:
         return _WRAP
     return _PARAGRAPH if is_turn else _LINE
+
+
+def _goes_on(word: str) -> bool:
+    """Whether this word is from inside a sentence. An e-mail address or a label may not be."""
+    return word == "&" or (word[0].islower() and not _ADDRESS_OR_LABEL.search(word))
 
 
 def _is_one_cell(line: Line, following: Line) -> bool:

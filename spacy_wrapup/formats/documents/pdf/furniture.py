@@ -78,5 +78,7 @@ def _is_page_number(line: Line, pages: int) -> bool:
 
 
 def _stands_apart(edge: Piece, inner: Piece, spacing: float) -> bool:
+    if inner.top < edge.top and inner.text.endswith((":", "?")) and edge.gap_to(inner) < 2:
+        return False  # A form's last answer may look like a page number.
     is_indented = edge.left > inner.left + _INDENT * edge.height
     return is_indented or edge.gap_to(inner) > spacing + PARAGRAPH_GAP

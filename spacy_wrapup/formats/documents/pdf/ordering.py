@@ -11,7 +11,7 @@ from spacy_wrapup.formats.documents.pdf.pieces import LINE_END_HYPHEN, Piece
 
 # The number or bullet of an item, which a wide gap often sets off.
 MARKER = re.compile(
-    r"[^\w\s&$£€¥]|\(?(?:\d{1,2}|[a-zA-Z]|[ivxIVX]{1,5})[.)]|\d{1,2}(?:\.\d\d?)+\.?"
+    r"[^\w\s&§(“$£€¥]|\(?(?:\d{1,2}|[a-zA-Z]|[ivxIVX]{1,5})[.)]|\d{1,2}(?:\.\d\d?)+\.?"
 )
 # In line heights: a gap that parts two cells, and not the words of a justified line.
 _CELL_GAP = 1.0

@@ -21,9 +21,9 @@ from spacy_wrapup.model.records import Document
 # PDFium must not be called from two threads at once, even for two files.
 _ONE_AT_A_TIME = Lock()
 # A scanned page has no more text than a stamp or a page number.
-_STAMP_CHARACTERS = 50
+_STAMP_CHARACTERS = 100
 # A scan covers at least this share of its page, and a logo less.
-_SCAN_SHARE = 0.25
+_SCAN_SHARE = 0.5
 _OCR = "Add text with an OCR program, such as OCRmyPDF"
 
 
@@ -63,7 +63,7 @@ def _read_pages(
             characters = page.get_textpage()
             check_length(length := length + characters.count_chars(), path)
             pieces, turned = read_pieces(characters)
-            if characters.count_chars() < _STAMP_CHARACTERS and _is_scan(page):
+            if _is_scan(page, characters.count_chars()):
                 scans.append(str(number + 1))
         pages.append(pieces)
         stamps.append([stamp for stamp in turned if stamp not in seen])
@@ -75,7 +75,9 @@ def _read_pages(
     return pages, stamps
 
 
-def _is_scan(page: pypdfium2.PdfPage) -> bool:
+def _is_scan(page: pypdfium2.PdfPage, characters: int) -> bool:
+    if characters > _STAMP_CHARACTERS:
+        return False
     boxes = (image.get_bounds() for image in page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]))
     area = sum((right - left) * (top - bottom) for left, bottom, right, top in boxes)
-    return area > _SCAN_SHARE * page.get_width() * page.get_height()
+    return area > (_SCAN_SHARE * page.get_width() * page.get_height() if characters else 0)
