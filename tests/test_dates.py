@@ -221,7 +221,7 @@ def test_dates_are_found_in_other_words(cell, expected):
         (["2012", "1998"], "Built in {}.", "date"),
         (["1200", "2500"], "It has {} seats.", "number"),
         (["1900", "2000"], "It cost ${}.", "number"),
-        (["May", "June"], "{} signed.", "text"),
+        (["May", "June"], "{} signed.", "name"),
     ],
 )
 def test_a_column_of_dates_is_told_from_others(cells, text, kind):
