@@ -1,4 +1,4 @@
-"""Build spacy_wrapup/lang/en/data/case.json.gz, the table behind case restoration.
+"""Build case.json.gz, the table behind case restoration, and words.txt.gz, the ordinary words.
 
     pip install spacy-lookups-data==1.0.5
     python scripts/build_case_table.py wordnet.zip
@@ -13,14 +13,14 @@ import re
 import sys
 from collections import Counter, defaultdict
 from importlib.resources import files
-from pathlib import Path
 from zipfile import ZipFile
 
 from spacy.lang.en.stop_words import STOP_WORDS
 
 from spacy_wrapup.lang.en.spelling import Kind, guess_spelling
+from spacy_wrapup.lang.en.vocabulary import WORDS
 
-OUTPUT = Path(__file__).parent.parent / "spacy_wrapup" / "lang" / "en" / "data" / "case.json.gz"
+OUTPUT = WORDS.with_name("case.json.gz")
 # Natural logarithms: of a spelling's probability, and of the odds of a capital against none.
 UNSEEN, RARE, FREQUENT = -20.0, -16.5, -13.0
 NAME_ODDS, JOINING_ODDS, NOT_IN_DICTIONARY_BONUS = 0.3, -2.1, 1.0
@@ -127,6 +127,10 @@ def main(wordnet: str) -> None:
         ):
             table["phrases"].append(" ".join(words))
     OUTPUT.write_bytes(gzip.compress(json.dumps(table, sort_keys=True).encode(), mtime=0))
+    # The table itself will not do: it has misspellings, and common words of other languages.
+    ordinary = [w for w, seen in spellings.items() if w in seen and dictionary.stems(w)]
+    listed = sorted({*ordinary, *filter(str.isalpha, STOP_WORDS)})
+    WORDS.write_bytes(gzip.compress("\n".join(listed).encode(), mtime=0))
     print({kind: len(words) for kind, words in table.items()})
 
 

@@ -201,6 +201,7 @@ def test_results_survive_other_processes(nlp, monkeypatch, method):
         ("A well-\nknown M-\n16 of Jean-\nPaul.", ["A well-known M-16 of Jean-Paul."]),
         ("It is Norvik-\nowned, says Nor-\nvik.", ["It is Norvik-owned, says Norvik."]),
         ("A long-\nterm U.S.-\nbased work-\nplace.", ["A long-term U.S.-based workplace."]),
+        ("A built-\nin oven is danger-\nous.", ["A built-in oven is dangerous."]),
         ("It has first-\nand second-hand cars.", ["It has first- and second-hand cars."]),
         ("A fur\u00adnace of Nor\u00ad\nvik \u00ad burns.", ["A furnace of Norvik burns."]),
         ("A Zephyr\u200bfurnace and a fur\u200dnace.", ["A Zephyr furnace and a furnace."]),

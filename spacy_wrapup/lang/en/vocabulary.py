@@ -1,21 +1,28 @@
 """Whether a word, or a whole text, is English."""
 
+import gzip
 import re
+from functools import cache
+from pathlib import Path
 
-from spacy_wrapup.lang.en.spelling import Kind, known_spellings
+from spacy_wrapup.lang.en.spelling import NAME_PARTICLES, Kind, known_spellings
 from spacy_wrapup.lang.en.words import words
 
-_ENDING = re.compile(r"(?:ie[sd]|e[sd]|ing|s)$")
-# The commonest words that are not also common in a neighbouring language, as "a" and "in" are.
-_FUNCTION_WORDS = words("the of and to that with for from by it this are were be has have not at")
-# Five words in a row, or a long word of a script without spaces. Tables and forms have few.
-_PROSE = re.compile(r"\b(?:[^\W\d_]+(?:['’][^\W\d_]+)?,?[ \n]){4,}[^\W\d_]+")
+# Built by `scripts/build_case_table.py`.
+WORDS = Path(__file__).parent / "data" / "words.txt.gz"
+# Common in English and not in its neighbours, as "of" and "in" are.
+_FUNCTION_WORDS = words("the and that with from by it this are were not")
+# Four words in a row. Tables and forms have few.
+_PROSE = re.compile(r"\b(?:[^\W\d_]+(?:['’-][^\W\d_]+)?,?[ \n]){3,}[^\W\d_]+")
+# The dictionary has most pairs of letters, as symbols and abbreviations.
+_LONG_WORD = re.compile(r"[^\W\d_]{3,}")
 _NOT_LATIN = re.compile(r"[^\W\d_\x00-\u024f\u1e00-\u1eff]")
-# Characters read at the start of a text and in its middle; words or letters needed for a verdict.
-_SAMPLE, _FEWEST = 600, 8
-# English prose has a fifth of function words and nine tenths of known words. Its neighbours have
-# under a fiftieth, and about a third.
-_FUNCTION_SHARE, _KNOWN_SHARE = 0.08, 0.6
+# Characters read at the start of a text and in its middle.
+_SAMPLE = 600
+# English prose has an eighth of function words, and the dictionary has nine tenths of its words.
+_FUNCTION_SHARE, _ORDINARY_SHARE = 0.05, 0.7
+# In log odds against English. A foreign sentence gets more, and an English one full of names less.
+_FOREIGN_LEAD = 30
 
 
 def plurals(word: str) -> set[str]:
@@ -25,17 +32,15 @@ def plurals(word: str) -> set[str]:
     return {word + "s", word[:-1] + "ies"} if word.endswith("y") else {word + "s"}
 
 
-def is_word(word: str) -> bool:
-    """Whether the case table or WordNet has it, in any case. Some adjectives are in neither."""
-    from spacy_wrapup.lang.en.wordnet import hypernyms
+@cache
+def _ordinary_words() -> frozenset[str]:
+    return words(gzip.decompress(WORDS.read_bytes()).decode())
 
-    word = word.lower()
-    if word in known_spellings():
-        return True
-    stem = _ENDING.sub("", word)
-    undoubled = stem[:-1] if stem[-2:-1] == stem[-1:] else stem
-    stems = (word,) if stem == word else (word, stem, stem + "e", stem + "y", undoubled)
-    return any(hypernyms(stem, pos) for stem in stems for pos in "nv")
+
+def is_word(word: str) -> bool:
+    """Whether it is a form of a word in the dictionary, or a well-known name, in any case."""
+    kind, _ = known_spellings().get(word.lower(), (Kind.PLAIN, word))
+    return kind >= Kind.CAPITAL or word.lower() in _ordinary_words()
 
 
 def is_foreign(text: str) -> bool:
@@ -45,17 +50,15 @@ def is_foreign(text: str) -> bool:
     spaced = sample.lower().split()
     if sum(map(_FUNCTION_WORDS.__contains__, spaced)) > _FUNCTION_SHARE * len(spaced):
         return False
-    if len(_NOT_LATIN.findall(sample)) > max(_FEWEST, sum(map(str.isalpha, sample)) / 2):
-        return True
-    prose = " ".join(_PROSE.findall(sample)).replace(",", "").split()
     # Names belong to no language.
+    prose = _LONG_WORD.findall(" ".join(_PROSE.findall(sample)))
     plain = [word.lower() for word in prose if word.islower() or sample.isupper()]
-    known = sum(map(_is_ordinary, plain))
-    return len(plain) >= _FEWEST and known < _KNOWN_SHARE * len(plain)
+    plain = [word for word in plain if word not in NAME_PARTICLES]
+    ordinary = sum(word in _ordinary_words() for word in plain)
+    if ordinary >= max(_ORDINARY_SHARE * len(plain), len(_NOT_LATIN.findall(sample))):
+        return False
+    # It takes most of a second to load, which English texts are spared.
+    from py3langid import rank
 
-
-def _is_ordinary(word: str) -> bool:
-    """The case table also has names, and the shortest words of other languages."""
-    if len(word) < 3:
-        return word in ("of", "to", "in", "is", "it", "at", "by", "be", "on", "or", "as", "we")
-    return known_spellings().get(word, (Kind.PLAIN,))[0] < Kind.CAPITAL and is_word(word)
+    scores = dict(rank(sample.lower() if sample.isupper() else sample))
+    return max(scores.values()) - scores["en"] > _FOREIGN_LEAD
