@@ -16,9 +16,11 @@ from spacy_wrapup.text.tokens import Tokens
 
 # Words that deny what follows one of these prepositions.
 _ABSENCE = {"negative": ("for",), "free": ("of", "from")} | dict.fromkeys(
-    words("absence denial devoid instead lack"), ("of",)
+    words("absence clear denial devoid instead lack"), ("of",)
 )
-_CUES = NEGATIVE_WORDS | words("not never without zero nil false absent") | _ABSENCE.keys()
+_CUES = (
+    NEGATIVE_WORDS | words("not never without zero nil false absent unable yet") | _ABSENCE.keys()
+)
 # In a form: "Leak: No", "Rust - none found", but not "Order: No. 5". In a table's row only the
 # first cell is a label: "| Cracks | absent |".
 _FIELD = r"([^\n\r\t:;,.|?]+?)"
@@ -32,15 +34,20 @@ _ANSWER = re.compile(
 # In characters: a line.
 _LONGEST_LABEL = 80
 _IN_SCOPE = words(
-    "nsubj nsubjpass dobj attr acomp oprd dative agent prep pobj pcomp xcomp prt appos conj"
-    " compound amod nmod nummod quantmod poss"
+    "nsubj nsubjpass dobj attr acomp oprd dative pobj pcomp xcomp prt appos conj"
+    " compound amod nmod nummod quantmod"
 )
 # Other prepositions give a setting, which is real: "no rust in the boiler".
 _OF_ARGUMENTS = words("of by to from for with against into about as")
 # These take "in" or "on" for an argument.
 _TAKING_PART = words("engage interest invest involve involvement part participate role stake")
 _KNOWLEDGE = words("comment detail explanation information reason")
+# What follows "not limited to", "without regard to" and "did not hesitate to" is so all the same.
+_SETTING_ASIDE = words("confine hesitate limit limitation prejudice reference regard wait")
+# Who "shall not" do a thing is a party, whatever is done.
+_FORBIDDING = words("shall must may")
 _INDEFINITE = words("a an any no")
+_REJECTING = words("dismiss dispute refute reject")
 _EVIDENCE = words("allegation claim evidence indication proof report rumor rumour sign true")
 
 
@@ -59,13 +66,15 @@ def negated_words(tokens: Tokens) -> list[bool]:
     def deny(denied: Iterable[int]) -> None:
         scope = list(denied)
         for word in scope:
-            if not negated[word] and word not in real:
+            if not (negated[word] or word in real or tokens.lemmas[word] in _SETTING_ASIDE):
                 negated[word] = True
                 scope += _scope(tokens, word, verbs.get(word))
 
     for frame in verbs.values():
         if frame.predicate in DENYING:
             deny(_denied_by_verb(tokens, frame, verbs))
+        elif frame.predicate in _REJECTING and not frame.negated:
+            deny(noun for noun in frame.objects if tokens.lemmas[noun] in _EVIDENCE)
         elif frame.negated and not any(tokens.lower[word] in _CUES for word in frame.qualities):
             deny([frame.verb])
     for cue in [word for word, form in enumerate(tokens.lower) if form in _CUES]:
@@ -93,7 +102,8 @@ def _denied_by_verb(tokens: Tokens, frame: Frame, verbs: dict[int, Frame]) -> It
     """As in "denied the purchase", "was ruled out" and "failed to buy"."""
     if frame.negated or (frame.governor and frame.governor.predicate in DENYING):
         return
-    if frame.predicate not in ("decline", "fail", "neglect", "refuse"):
+    takes_infinitive = frame.predicate in ("decline", "fail", "neglect", "refuse")
+    if not takes_infinitive:
         yield from frame.objects or (frame.subjects if frame.passive else ())
     if frame.predicate == "deny" and not frame.passive and frame.objects:
         # Who denies a deed that is given to nobody else denies having done it.
@@ -105,9 +115,15 @@ def _denied_by_verb(tokens: Tokens, frame: Frame, verbs: dict[int, Frame]) -> It
             yield from (word for word in after if tokens.lower[word] in _OF_ARGUMENTS)
     for child in tokens.children[frame.verb]:
         if child > frame.verb and child in verbs and tokens.deps[child] in ("ccomp", "xcomp"):
-            yield child
+            # Not so in "The mast failed, dropping the load".
+            yield from [child] if verbs[child].infinitive or not takes_infinitive else ()
         elif tokens.lower[child] == "from":
             yield from (word for word in tokens.children[child] if word in verbs)
+
+
+def _is_action(tokens: Tokens, word: int) -> bool:
+    is_active = tokens.pos[word] == "VERB" and tokens.tags[word] != "VBN"
+    return is_active and tokens.lemmas[word] not in LINKING
 
 
 def _is_deed(tokens: Tokens, noun: int) -> bool:
@@ -118,28 +134,36 @@ def _denied_by_cue(tokens: Tokens, cue: int, verbs: dict[int, Frame]) -> Iterato
     form, head = tokens.lower[cue], tokens.heads[cue]
     if head in verbs and verbs[head].negated and form != "without":
         return  # "not free of lead"
+    following = "".join(tokens.lower[cue + 1 : cue + 2])
     if form == "without":
-        yield from objects_of(tokens, cue)
+        yield from () if following in _SETTING_ASIDE else objects_of(tokens, cue)
     elif form in _ABSENCE:
-        following = "".join(tokens.lower[cue + 1 : cue + 2])
-        if following in _ABSENCE[form] and tokens.lower[cue - 1] != "very":
+        # "broke free of the wall" and "very negative for the town" deny nothing.
+        is_result = form in ("clear", "free") and _is_action(tokens, cue - 1)
+        if following in _ABSENCE[form] and not (is_result or tokens.lower[cue - 1] == "very"):
             yield from objects_of(tokens, cue + 1)
         elif form in ("free", "negative") and cue > 1 and tokens.words[cue - 1] == "-":
             yield cue - 2
+        elif form == "negative" and head in verbs:
+            # "The asbestos test was negative"
+            tests = (noun for noun in verbs[head].subjects if tokens.lemmas[noun] == "test")
+            yield from (word for noun in tests for word in tokens.children[noun])
+    elif form in ("unable", "yet"):
+        yield from [cue + 2] if following == "to" and cue + 2 in verbs else ()
     elif form == "absent":
         yield from verbs[head].subjects if head in verbs and cue in verbs[head].qualities else ()
     elif tokens.deps[cue] in ("det", "neg", "preconj") or form == "zero":
+        # In "a mill, not a mine" the parser may give "not" to the mill.
+        nouns = [head] if head > cue else [w for w in tokens.children[head] if w > cue][:1]
         if head not in verbs and denies(tokens, cue) and tokens.pos[head] != "NUM":
-            # In "a mill, not a mine" the parser may give "not" to the mill.
-            yield from [head] if head > cue else [w for w in tokens.children[head] if w > cue][:1]
-    elif form == "none":
-        yield cue
+            yield from nouns
 
 
 def _scope(tokens: Tokens, word: int, frame: Frame | None) -> Iterator[int]:
     """The words that are denied along with this one."""
     heads, deps, lower, lemma = tokens.heads, tokens.deps, tokens.lower, tokens.lemmas[word]
     real = _presupposed(tokens, frame) if frame else ()
+    nouns = [*frame.subjects[:1], *frame.objects[:1], *frame.qualities[:1]] if frame else [word]
     if frame and (deps[word] == "conj" or (deps[word] == "xcomp" and lemma not in KNOWING)):
         # The subject that it shares: "Ann failed to go"
         yield from (n for n in frame.subjects if heads[n] == heads[word] and n not in real)
@@ -151,27 +175,44 @@ def _scope(tokens: Tokens, word: int, frame: Frame | None) -> Iterator[int]:
             yield speaker
     for child in tokens.children[word]:
         dep = deps[child]
-        if child in real or (dep == "pobj" and _is_setting(tokens, child)):
+        if child in real or _is_setting(tokens, child):
             continue
         if dep == "conj" or (dep == "appos" and _first(tokens, word) == "no"):
             is_denied = not frame and _shares_denial(tokens, child)
-        elif dep == "prep":
-            takes_part = lemma in _TAKING_PART and lower[child] in ("in", "on")
-            is_denied = takes_part or lower[child] in _OF_ARGUMENTS
+        elif dep == "poss":
+            is_denied = lemma in _TAKING_PART
+        elif dep in ("prep", "agent"):
+            is_denied = _is_argument(tokens, child, nouns)
         elif dep in ("acl", "ccomp", "relcl"):
             # "no plan to buy", "no sign that it broke"
+            is_evidence = any(tokens.lemmas[noun] in _EVIDENCE for noun in nouns)
             opening = [lower[first] for first in tokens.children[child][:1]]
-            is_denied = opening == ["to"] or (lemma in _EVIDENCE and dep != "relcl")
+            is_denied = opening == ["to"] or (is_evidence and dep != "relcl")
         else:
             is_denied = dep in _IN_SCOPE
         if is_denied:
             yield child
 
 
+def _is_argument(tokens: Tokens, preposition: int, nouns: list[int]) -> bool:
+    """Whether what follows is denied with the word above, which is or takes these nouns."""
+    form = tokens.lower[preposition]
+    if form in ("in", "on"):
+        return tokens.lemmas[tokens.heads[preposition]] in _TAKING_PART
+    if form != "of" and any(_first(tokens, noun) in NEGATIVE_WORDS - {"neither"} for noun in nouns):
+        # There was a fall in "no witness to the fall".
+        firsts = [min(_with_children(tokens, noun)) for noun in objects_of(tokens, preposition)]
+        if any(tokens.lower[word] == "the" or tokens.deps[word] == "poss" for word in firsts):
+            return False
+    return form in _OF_ARGUMENTS
+
+
 def _presupposed(tokens: Tokens, frame: Frame) -> list[int]:
     """The words below a denied verb that the sentence takes for real."""
     if frame.predicate in KNOWING or any(tokens.lemmas[w] in _KNOWLEDGE for w in frame.objects):
         return [w for w in tokens.children[frame.verb] if _first(tokens, w) not in _INDEFINITE]
+    if any(tokens.lower[word] in _FORBIDDING for word in tokens.children[frame.verb]):
+        return [noun for noun in frame.subjects if _first(tokens, noun) not in _INDEFINITE]
     # "The boiler shows no rust", "The boiler is not safe", "The attack did not hurt him"
     describes = frame.predicate in LINKING and bool(frame.qualities or frame.objects)
     describes = describes or any(_first(tokens, noun) in _CUES for noun in frame.objects)
@@ -186,9 +227,12 @@ def _presupposed(tokens: Tokens, frame: Frame) -> list[int]:
     return subjects + [n for n in frame.objects if _is_deed(tokens, n) and _has_owner(tokens, n)]
 
 
-def _is_setting(tokens: Tokens, noun: int) -> bool:
-    is_place = tokens.pos[noun] == "PROPN" and sort_of(tokens, noun) is Sort.PLACE
-    return is_place or tokens.ent_types[noun] in ("DATE", "TIME")
+def _is_setting(tokens: Tokens, word: int) -> bool:
+    """Whether it is a time, or a place after a preposition."""
+    dep, is_time = tokens.deps[word], tokens.ent_types[word] in ("DATE", "TIME")
+    if dep == "pobj" and tokens.pos[word] == "PROPN":
+        return is_time or sort_of(tokens, word) is Sort.PLACE
+    return dep in ("pobj", "dobj") and (is_time or tokens.lemmas[word] in ("period", "term"))
 
 
 def _has_owner(tokens: Tokens, noun: int) -> bool:
