@@ -129,6 +129,14 @@ def test_edits_count_at_once_and_are_remembered(bootstrap, shared, tmp_path):
     assert file.read_text() == broken
 
 
+def test_a_pattern_that_is_struck_out_gives_no_record(bootstrap, tmp_path):
+    file, text = tmp_path / PATTERNS, "Microsoft Corp said it purchased Ustrel Corp on Monday."
+    assert bootstrap(SEEDS).code == 0
+    assert spacy.load("model")(text)._.records
+    file.write_text("\n".join(x for x in file.read_text().splitlines() if "+purchase+" not in x))
+    assert not spacy.load("model")(text)._.records
+
+
 def test_comments_outlive_a_rerun(bootstrap, tmp_path):
     file = tmp_path / PATTERNS
     assert bootstrap("COMPANY+buy+COMPANY # in the seed file").code == 0

@@ -101,8 +101,6 @@ def _settle_ambiguous(
         elif kinds[n] == Kind.CAPITAL and _UNIT.fullmatch(word):
             if n and (lower[n - 1].isdigit() or (_UNIT.fullmatch(forms[n - 1]) and gaps[n] == " ")):
                 kinds[n], forms[n] = Kind.PLAIN, word
-        elif len(word) == 1 and gaps[n + 1].startswith(". ") and gaps[n] == " " and word.isalpha():
-            kinds[n], forms[n] = Kind.NAME, word.upper()
         elif gaps[n + 1] == "-" and len(word) <= 3 and "".join(lower[n + 1 : n + 2]).isdigit():
             forms[n] = word if word in ("mid", "pre", "top") else word.upper()
 
@@ -121,13 +119,6 @@ def _extend_names(lower: list[str], gaps: list[str], kinds: list[Kind], forms: l
             before = lower[max(n - 2 * _LONGEST_ACRONYM, 0) : n]
             for other in range(n - _spelt_out(lower[n], reversed(before)), n):
                 capitalise(other)
-        elif gaps[n + 1] in (" (", " ["):
-            after = lower[n + 1 : n + 1 + 2 * _LONGEST_ACRONYM]
-            if count := _spelt_out(lower[n], after):
-                closes_later = "".join(gaps[n + 1 + count : n + 3 + count]).startswith((" )", " ]"))
-                closes_later &= n + 1 + count < len(lower)
-                for other in range(n + 1, n + 1 + count + closes_later):
-                    capitalise(other)
         if kind != Kind.NAME:
             continue
         left, right = n, n + 1

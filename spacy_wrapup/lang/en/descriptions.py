@@ -64,8 +64,6 @@ def _modifiers(tokens: Tokens, head: int, span: range, is_member: bool) -> set[s
             for name, noun in prepositional_objects(tokens, child)[:3]:
                 if name == "of" or tokens.pos[noun] in ("PROPN", "NUM"):
                     found.update(phrase(tokens, noun))
-        elif tokens.deps[child] in ("nummod", "appos") and child == head + 1:
-            found.add(child)
     found = found - set(span) if is_member else found | set(span)
     return {
         tokens.lower[word]

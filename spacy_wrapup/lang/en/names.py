@@ -1,7 +1,7 @@
 """Names, and the nouns that are set beside them."""
 
 from spacy_wrapup.lang import Name, Sort
-from spacy_wrapup.lang.en.phrases import appositives, objects_of, phrase
+from spacy_wrapup.lang.en.phrases import appositives, phrase
 from spacy_wrapup.lang.en.pronouns import is_plural, sort_of
 from spacy_wrapup.lang.en.spelling import NAME_PARTICLES, Kind, usual_spelling
 from spacy_wrapup.lang.en.words import LEGAL_FORMS, LINKING_WORDS, TITLES, words
@@ -11,8 +11,6 @@ from spacy_wrapup.text.tokens import Tokens
 _SPELT_OUT = {"corporation": "corp", "incorporated": "inc", "limited": "ltd", "company": "co"}
 _MARKS = LEGAL_FORMS | words("mr mrs ms")
 _INSIDE_NAMES = LINKING_WORDS | NAME_PARTICLES | {"&", "-", ",", ".", "'s", "’s"}
-# In words, from "Bank" to the end of "Bank of Kaldria".
-_LONGEST_OWNER = 8
 
 
 def name_at(tokens: Tokens, head: int, span: range) -> Name | None:
@@ -67,14 +65,6 @@ def _extent(tokens: Tokens, head: int, span: range) -> range:
         start -= 1
     while stop < last and _is_part(tokens, stop, span):
         stop += 1
-    # "Bank of Kaldria", but not "Ann Lee of Norvik".
-    is_ordinary = usual_spelling(tokens.lower[head])[0] < Kind.CAPITAL and types[head] != "PERSON"
-    if tokens.lower[head + 1 : head + 2] == ["of"]:
-        owners = objects_of(tokens, head + 1)
-        if not is_ordinary and stop > head + 1 and (tokens.ent_begins[stop - 1] or not types[head]):
-            stop = head + 1
-        elif is_ordinary and owners and tokens.pos[owners[0]] == "PROPN":
-            stop = max(stop, min(owners[0] + 1, head + _LONGEST_OWNER))
     while start < head and tokens.lower[start] in _INSIDE_NAMES:
         start += 1
     while stop > head + 1 and tokens.lower[stop - 1] in _INSIDE_NAMES:

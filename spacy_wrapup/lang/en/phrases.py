@@ -14,8 +14,8 @@ _NEVER_FIRST = _MARKS | ARTICLES
 _LONGEST_SIDE, _DEEPEST_MODIFIER = 20, 4
 # Fewer names may be places with their regions: "Austin, Texas and Boston, Massachusetts".
 _SHORTEST_LIST = 5
-# "actor, writer, producer and director Ann Lee"
-_MOST_TITLES = 4
+# The tags in "actor, film writer and former director Ann Lee"
+_AMONG_TITLES = ("NN", "JJ", "CC", ",", "HYPH")
 _QUANTITY_NOUNS = words(
     "member group number part portion piece kind type sort pair couple dozen score hundred thousand"
     " million series set batch lot majority minority rest remainder half amount variety range"
@@ -79,15 +79,9 @@ def conjuncts(tokens: Tokens, head: int) -> list[int]:
     found = [head]
     for word in found:
         for child in children[word]:
-            if child < word:
-                continue
-            if deps[child] == "conj" and pos[child] not in ("VERB", "AUX"):
+            is_joined = deps[child] == "conj" and pos[child] not in ("VERB", "AUX")
+            if child > word and (is_joined or _is_list_item(tokens, child)):
                 found.append(child)
-            elif deps[child] == "appos":
-                if _is_list_item(tokens, child):
-                    found.append(child)
-                else:
-                    found += _after_apposition(tokens, child)
     return found if len(found) < 3 else sorted(found)
 
 
@@ -126,6 +120,8 @@ def _name_lists(tokens: Tokens) -> dict[int, list[int]]:
 def _is_list_item(tokens: Tokens, word: int) -> bool:
     """The parser often takes B in "A, B and C" for an appositive."""
     head = tokens.heads[word]
+    if tokens.deps[word] != "appos":
+        return False
     if word in _name_lists(tokens) and head in _name_lists(tokens):
         return True
     deps = [tokens.deps[child] for child in tokens.children[word]]
@@ -139,14 +135,6 @@ def _is_list_item(tokens: Tokens, word: int) -> bool:
     )
 
 
-def _after_apposition(tokens: Tokens, appositive: int) -> list[int]:
-    """In "Ann, a judge, and her driver" the driver is coordinated with Ann."""
-    children = tokens.children[appositive]
-    if any(tokens.deps[c] == "cc" and tokens.words[c - 1] == "," for c in children):
-        return [c for c in children if tokens.deps[c] == "conj" and tokens.pos[c] != "VERB"]
-    return []
-
-
 def appositives(tokens: Tokens, head: int) -> list[int]:
     """The nouns set beside this one that name the same thing."""
     return [
@@ -158,21 +146,17 @@ def appositives(tokens: Tokens, head: int) -> list[int]:
 
 def without_titles(tokens: Tokens, nouns: list[int]) -> list[int]:
     """Only Lee in "singer and actress Ann Lee" and in "the singer Ann Lee"."""
-    if not nouns or tokens.tags[nouns[0]] not in ("NN", "NNP"):
+    if not nouns or not _is_title(tokens, nouns[0]):
         return nouns
-    name = nouns[-1]
-    beside = [w for noun in nouns[:_MOST_TITLES] for w in tokens.children[noun] if w > name]
-    for word in beside:
-        if tokens.deps[word] == "appos" and phrase(tokens, word).start == name + 1:
-            name = word
-    if name == nouns[0] or tokens.pos[name] != "PROPN" or len(nouns) > _MOST_TITLES:
-        return nouns
-    titles = [noun for noun in nouns if noun != name]
-    first = phrase(tokens, name).start
+    word, stop = nouns[0], min(tokens.sentence_round(nouns[0])[1], nouns[0] + _LONGEST_SIDE)
+    while word < stop and (tokens.tags[word] in _AMONG_TITLES or _is_title(tokens, word)):
+        word += 1
+    name = word - 1
+    while name + 1 < stop and tokens.pos[name + 1] == "PROPN":
+        name += 1
     # The name needs a title of its own: "the mayor and Ann Lee" are two.
-    has_title = first == titles[-1] + 1 or any(_is_title(tokens, w) for w in range(first, name - 1))
-    is_one = not any(tokens.deps[w] in ("det", "poss") for w in range(titles[0], name))
-    return [name] if has_title and is_one and all(_is_title(tokens, w) for w in titles) else nouns
+    is_one = name >= max(word, nouns[-1]) and _is_title(tokens, word - 1)
+    return [name] if is_one else nouns
 
 
 def _is_title(tokens: Tokens, word: int) -> bool:

@@ -23,13 +23,9 @@ def repair(tokens: Tokens, found: dict[int, Frame]) -> dict[int, Frame]:
         if dep not in _SUSPECT:
             continue
         if dep == "cc":
-            repaired |= _verb_series(tokens, word, found) or _second_verb(tokens, word, found)
-        elif dep == "ROOT" and word not in found:
-            repaired |= (
-                _main_verb(tokens, word, found)
-                or _verb_inside_phrase(tokens, word)
-                or _verb_as_plural(tokens, word)
-            )
+            repaired |= _second_verb(tokens, word, found)
+        elif dep == "ROOT":
+            repaired |= _main_verb(tokens, word, found) or _verbs_after_subject(tokens, word, found)
         elif dep == "acomp" and tokens.lemmas[tokens.heads[word]] == "be":
             repaired |= _passive_as_adjective(tokens, word, found)
         elif dep == "dobj" and tokens.heads[word] not in found:
@@ -101,36 +97,6 @@ def _ends_in_s(tokens: Tokens, word: int) -> bool:
     return tokens.tags[word] == "VBZ" or (tokens.tags[word] == "NNS" and _may_be_verb(tokens, word))
 
 
-def _verb_series(tokens: Tokens, joiner: int, found: dict[int, Frame]) -> dict[int, Frame]:
-    """As in "Ferrox mines and refines copper", where verbs were taken for plurals."""
-    start, stop = tokens.sentence_round(joiner)
-    if not (start + 2 <= joiner < stop - 2 and joiner - start <= 2 * _LONGEST_PHRASE):
-        return {}
-    if not _ends_in_s(tokens, joiner + 1):
-        return {}
-    series = [joiner + 1, joiner - 1 - (tokens.words[joiner - 1] == ",")]
-    while series[-1] - 2 > start and tokens.words[series[-1] - 1] == ",":
-        series.append(series[-1] - 2)
-    subject = series[-1] - 1
-    if subject < start or not all(_ends_in_s(tokens, word) for word in series):
-        return {}
-    verbs = [word for word in series if word in found]
-    has_capital = tokens.words[subject][0].isupper() and tokens.pos[subject] in _IN_NOUN_PHRASE[1:]
-    if (
-        len(verbs) == len(series)
-        or not (has_capital or tokens.deps[subject] == "nsubj")
-        or any(word in found for word in range(start, subject))
-        or (not verbs and tokens.pos[_root(tokens, joiner)] in ("VERB", "AUX"))
-    ):
-        return {}
-    objects = _objects_after(tokens, joiner + 1, stop)
-    return {
-        verb: Frame(verb, tokens.lemmas[verb], subjects=[subject], objects=objects)
-        for verb in series
-        if objects
-    }
-
-
 def _objects_after(tokens: Tokens, verb: int, stop: int) -> list[int]:
     last = verb
     while last + 1 < min(stop, verb + _LONGEST_PHRASE) and tokens.pos[last + 1] in _IN_NOUN_PHRASE:
@@ -138,34 +104,49 @@ def _objects_after(tokens: Tokens, verb: int, stop: int) -> list[int]:
     return conjuncts(tokens, last) if last > verb else []
 
 
-def _verb_inside_phrase(tokens: Tokens, root: int) -> dict[int, Frame]:
-    """As in "Kelmora exports wheat", where the whole sentence was taken for one noun phrase."""
+def _verbs_after_subject(tokens: Tokens, root: int, found: dict[int, Frame]) -> dict[int, Frame]:
+    """As in "Kelmora exports wheat" and "Ferrox mines and refines copper": no plurals."""
     start, stop = tokens.sentence_round(root)
-    for verb in range(start + 1, min(root, start + 2 * _LONGEST_PHRASE)):
-        subject = verb - 1
-        is_past = tokens.tags[verb] in ("VBD", "VBN") and tokens.pos[subject] in ("NOUN", "PROPN")
-        is_named = tokens.pos[subject] == "PROPN" or is_name(tokens.words[subject])
-        is_present = is_named and (_ends_in_s(tokens, verb) or tokens.lower[verb] in _SAME_IN_PAST)
-        objects = _objects_after(tokens, verb, stop)
-        if tokens.pos[verb] == "CCONJ" and _ends_in_s(tokens, subject):
-            break  # a series of verbs
-        if (is_past or is_present) and objects and tokens.words[verb].islower():
-            while tokens.deps[subject] == "conj":
-                subject = tokens.heads[subject]
-            subjects = [noun for noun in conjuncts(tokens, subject) if noun < verb]
-            return {verb: Frame(verb, tokens.lemmas[verb], subjects=subjects, objects=objects)}
-    return {}
+    opening = range(start + 1, min(stop - 1, start + 2 * _LONGEST_PHRASE))
+    first = next((w for w in opening if w - 1 in found or _follows_subject(tokens, w, root)), None)
+    if first is None or first - 1 in found:
+        return {}
+    series = [first]
+    for word in range(first + 1, stop - 1):
+        if _ends_in_s(tokens, word) and word > series[-1] + 1:
+            series.append(word)
+        elif tokens.words[word] != "," and tokens.pos[word] != "CCONJ":
+            break
+    if found.keys() >= set(series) or (root in found and root not in series):
+        return {}
+    subject, objects = first - 1, _objects_after(tokens, series[-1], stop)
+    while tokens.deps[subject] == "conj":
+        subject = tokens.heads[subject]
+    subjects = [noun for noun in conjuncts(tokens, subject) if noun < first]
+    if objects:
+        return {v: Frame(v, tokens.lemmas[v], subjects=subjects, objects=objects) for v in series}
+    is_sentence = first == root and tokens.words[stop - 1] == "." and tokens.lower[root + 1] != "of"
+    return {root: replace(own_frame(tokens, root), subjects=subjects)} if is_sentence else {}
 
 
-def _verb_as_plural(tokens: Tokens, root: int) -> dict[int, Frame]:
-    """As in "The fund invests in farms.", where the verb was taken for the head of a phrase."""
-    start, stop = tokens.sentence_round(root)
-    if not start < root < stop - 2 or tokens.words[stop - 1] != "." or tokens.deps[start] != "det":
-        return {}
-    is_verb = tokens.deps[root - 1] == "compound" and _ends_in_s(tokens, root)
-    if not is_verb or tokens.lower[root + 1] in ("of", ":"):
-        return {}
-    return {root: replace(own_frame(tokens, root), subjects=[root - 1])}
+def _follows_subject(tokens: Tokens, word: int, root: int) -> bool:
+    """Whether this may be a verb with a tense, and the word before it its subject."""
+    before, (start, stop) = word - 1, tokens.sentence_round(word)
+    if not tokens.words[word].islower():
+        return False
+    if tokens.tags[word] in ("VBD", "VBN"):
+        return word < root and tokens.pos[before] in ("NOUN", "PROPN")
+    is_subject = (
+        tokens.pos[before] == "PROPN"
+        or tokens.deps[before] == "nsubj"
+        or is_name(tokens.words[before])
+        or (before == start and tokens.pos[before] != "DET" and tokens.pos[word + 1] == "CCONJ")
+        # "The fund invests in farms."
+        or (
+            word == root < stop - 2 and tokens.deps[start] == "det" and tokens.pos[before] == "NOUN"
+        )
+    )
+    return is_subject and (_ends_in_s(tokens, word) or tokens.lower[word] in _SAME_IN_PAST)
 
 
 def _second_verb(tokens: Tokens, joiner: int, found: dict[int, Frame]) -> dict[int, Frame]:
@@ -177,12 +158,6 @@ def _second_verb(tokens: Tokens, joiner: int, found: dict[int, Frame]) -> dict[i
     if tokens.deps[verb] != "amod" or tokens.deps[noun] != "conj" or noun in found:
         return {}
     return {verb: Frame(verb, tokens.lemmas[verb], subjects=first.subjects, objects=[noun])}
-
-
-def _root(tokens: Tokens, word: int) -> int:
-    while tokens.heads[word] != word:
-        word = tokens.heads[word]
-    return word
 
 
 def _main_verb(tokens: Tokens, root: int, found: dict[int, Frame]) -> dict[int, Frame]:

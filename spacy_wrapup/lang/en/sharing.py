@@ -113,9 +113,6 @@ class Sharing:
         """As in "Ann's plan to buy", "signed a deal to buy"."""
         tokens = self.tokens
         above = self.frames.get(tokens.heads[noun])
-        if above and tokens.deps[noun] == "dobj" and above.predicate in verbs.OBJECT_CONTROL:
-            frame.subjects, frame.governor = self.lend(above.objects), above
-            return
         owners = [c for c in tokens.children[noun] if tokens.deps[c] == "poss"]
         if owners and tokens.pos[owners[0]] != "PRON":
             frame.subjects = owners
@@ -152,9 +149,7 @@ class Sharing:
         if tokens.deps[above.verb] != "relcl" or noun in above.subjects[:1] or frame.passive:
             return
         has_pronoun = bool(frame.objects) and frame.objects[0] < above.verb
-        if above.objects == [noun] and not frame.objects:
-            above.objects, frame.objects, frame.subjects = [], [noun], self.lend(above.subjects)
-        elif has_pronoun or (not frame.objects and self._could_take_object(frame)):
+        if has_pronoun or (not frame.objects and self._could_take_object(frame)):
             frame.objects = [noun]
 
     def _could_take_object(self, frame: Frame) -> bool:
