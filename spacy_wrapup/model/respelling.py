@@ -6,7 +6,7 @@ A spelling is plain data: a letter case, rewrites that follow it, and masks for 
 import re
 import zlib
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from difflib import SequenceMatcher
 from itertools import product
 from typing import Any, NamedTuple
@@ -178,6 +178,8 @@ def _rewrites(words: str, cell: str) -> Iterator[tuple[int, Rewrite]]:
         changed = _whole(old) if old else f"(?<!{_literal(new)})(?!{_literal(new)})"
         if old and new.endswith(".") and not old.endswith("."):
             changed += r"\.?"
+        if (form := fold_name(new)) in notation().LEGAL_FORMS and form == fold_name(old):
+            yield 0, (rf"(?i)(){_any_spelling([form])}\.?$", new)
         lefts, rights = _contexts(before, "^", not new), _contexts(after, "$", not new)
         for (breadth, left), (more, right) in product(lefts, rights):
             if not (left and right) and (old or left or right):
@@ -189,11 +191,16 @@ def _contexts(beside: str, edge: str, is_deletion: bool) -> Iterator[tuple[int, 
     word, forms = re.sub(r"\W", "", beside), notation().LEGAL_FORMS
     # Nothing is added to every legal form, because each has its own signs: "Inc." but "LLC".
     if is_deletion and fold_name(word) in forms:
-        in_full = (full for full, short in notation().NAME_SHORTHAND.items() if short in forms)
-        any_form = "|".join(sorted([*in_full, *(r"\.?".join(form) for form in forms)]))
-        yield 0, rf"\b(?:{any_form})\b".join(map(_literal, beside.split(word)))
+        yield 0, _any_spelling(forms).join(map(_literal, beside.split(word)))
     yield 1, _whole(beside) if beside else edge
     yield 2, ""
+
+
+def _any_spelling(forms: Collection[str]) -> str:
+    """A pattern for these legal forms, in full or short, with or without full stops inside."""
+    in_full = (full for full, short in notation().NAME_SHORTHAND.items() if short in forms)
+    spellings = sorted([*in_full, *(r"\.?".join(form) for form in forms)], reverse=True)
+    return rf"\b(?:{'|'.join(spellings)})\b"
 
 
 def _literal(words: str) -> str:
