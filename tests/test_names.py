@@ -5,8 +5,10 @@ import random
 from dataclasses import replace
 
 import pytest
+import spacy
 from openpyxl import Workbook
 
+from spacy_wrapup.components.results import to_document
 from spacy_wrapup.errors import WrapupError
 from spacy_wrapup.formats.schema import read_schema
 from spacy_wrapup.model.locating import Locator
@@ -323,3 +325,32 @@ def test_the_records_of_a_document_that_has_one_are_always_aligned():
     empty = scored(definition, {}, theirs)
     assert (empty.overall.predicted, empty.overall.gold) == (0, 2)
     assert empty.documents[0].alignment.records == {"r": "r"}
+
+
+def test_a_trained_pipeline_writes_names_as_its_gold_did(tmp_path, wrapup):
+    def text(buyer, seller, bank):
+        return f"{buyer}, Inc. bought the mill from {seller} Limited. It paid The {bank} Trust."
+
+    rng, lines = random.Random(0), []
+    for _ in range(30):
+        buyer, seller, bank = rng.sample(FIRMS, 3)
+        slots = {"buyer": f"{buyer} Inc.", "seller": f"{seller} Ltd", "bank": f"The {bank} Trust"}
+        records = [{"id": "r", "type": "deal", "slots": slots}]
+        lines.append(json.dumps({"text": text(buyer, seller, bank), "records": records}))
+    gold, schema, names = (tmp_path / name for name in ("gold.jsonl", "schema.yml", "firms.txt"))
+    gold.write_text("\n".join(lines))
+    names.write_text("\n".join(f"{firm.upper()} LTD" for firm in FIRMS))
+    schema.write_text(
+        "records: {deal: {slots: {buyer: name, seller: {list: firms.txt}, bank: text}}}"
+    )
+    result = wrapup("train", "--schema", schema, "--train", gold, "--output", tmp_path / "model")
+    assert result.code == 0, result.err
+    names.unlink()
+    nlp = spacy.load(tmp_path / "model")
+    [known], [new] = (to_document(nlp(text("Pell", s, "Rook"))).records for s in ("Altek", "Dane"))
+    assert {name: (value.value, value.coded) for name, _, value in known.items()} == {
+        "buyer": ("Pell, Inc.", "Pell Inc."),
+        "seller": ("Altek Limited", "ALTEK LTD"),
+        "bank": ("The Rook Trust", None),
+    }
+    assert new.slots["seller"].unlisted

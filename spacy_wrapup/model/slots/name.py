@@ -88,6 +88,9 @@ class NameSlot(TextSlot):
     def could_be_one(self, words: str, others: str, date: str | None = None) -> bool:
         return self._form(words) == self._form(others) or super().could_be_one(words, others)
 
+    def how_learned(self) -> str:
+        return super().how_learned() + (", and looked up in your list" if self.listed else "")
+
     def _entry(self, words: str) -> str | None:
         return self.listed.entry(words) if self.listed else None
 

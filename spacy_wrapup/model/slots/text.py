@@ -40,8 +40,6 @@ class TextSlot(Slot):
         return cls(column.record, column.name, column.many)
 
     def adapted(self, values: GoldValues) -> Self:
-        if self.has_normal_form:
-            return self
         values = [(document, value) for document, value in values if document.text]
         articles = {"articles": True} if _keeps_articles(values) else {}
         spelling = replace(self, habits=articles)._spelling(values)
@@ -56,8 +54,6 @@ class TextSlot(Slot):
         return frozenset((self._form(words), self._form(self._respelt(words))))
 
     def predicted(self, value: Value, date: str | None = None) -> frozenset[str]:
-        if self.has_normal_form:
-            return super().predicted(value, date)
         # A prediction is not respelt: it is judged as it stands.
         return frozenset(map(self._form, (value.value, value.cell)))
 
