@@ -22,12 +22,13 @@ def loaded(line):
 
 
 def in_format_1(line):
-    """Without the fields that values have gained since."""
+    """Without the fields that have been added since."""
     new = ("evidence", "negated", "hypothetical")
 
     def as_it_was(fields):
         return {k: v for k, v in fields.items() if "value" not in fields or k not in new}
 
+    del line["certainty"]
     return json.loads(json.dumps(line), object_hook=as_it_was)
 
 
