@@ -36,6 +36,10 @@ def cell(slot, words):
         ("Sept. 5, 2020", "2020-09-05"),
         ("Sept. 5, '20", "2020-09-05"),
         ("March 5, 20", None),
+        ("March 5, 87", "1987-03-05"),
+        ("5thMar2024", "2024-03-05"),
+        ("5 March 2024 (Tuesday)", "2024-03-05"),
+        ("May 2, 2021 - 4 o'clock", "2021-05-02"),
         ("3 MARCH 90", "1990-03-03"),
         ("2024-02-01 00:00:00", "2024-02-01"),
         ("2024-02-01T09:30:00+01:00", "2024-02-01"),
@@ -144,6 +148,8 @@ def test_a_columns_layout_is_learned(day, layout):
         (("1/6/12", "11/25/15"), "3 April 2018", "4/3/18"),
         (("6th Jan 2012", "25th Nov 2015"), "April 3, 2018", "3rd Apr 2018"),
         (("06-JAN-12", "25-NOV-15"), "April 3, 2018", "03-APR-18"),
+        (("2012-01-06 09:30", "2015-11-25 17:00"), "April 3, 2018", "2018-04-03"),
+        (("2012-01-06 00:00", "2015-11-25 00:00"), "April 3, 2018", "2018-04-03 00:00"),
         (("06/01/2012", "25/11/2015"), "April 2018", "04/2018"),
         (("2012-01-06", "2015-11-25"), "3-5 April 2018", "2018-04-03 to 2018-04-05"),
         (("2012-01-06", "2015-11-25"), "03/04/2018", "03/04/2018"),
@@ -159,8 +165,11 @@ def test_a_month_is_its_first_day_where_the_gold_has_it_so():
     assert cell(slot, "April 2018") == "2018-04-01"
 
 
-def test_gold_that_copies_the_text_is_not_coded():
-    dates = ("6 January 2012", "Nov. 25, 2015", "03/04/2018")
+@pytest.mark.parametrize(
+    "dates",
+    [("6 January 2012", "Nov. 25, 2015", "03/04/2018"), ("Friday, 6 January 2012 at noon",)],
+)
+def test_gold_that_copies_the_text_is_not_coded(dates):
     slot = SLOT.adapted(gold((f"Signed {words} here.", words) for words in dates))
     assert slot.written(Value("May 2, 2020")) == Value("May 2, 2020", normal="2020-05-02")
 

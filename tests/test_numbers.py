@@ -52,6 +52,13 @@ def found(slot, text, cell):
         ("20 km/h", "20 km/h"),
         ("37°C", "37 °c"),
         ("$5 per share", "5 USD per share"),
+        ("5 mg/ml", "5 mg/ml"),
+        ("a hundred and fifty", "150"),
+        ("quarter of a million", "250000"),
+        ("three months’", "3 months"),
+        ("$A4 million", "4000000 AUD"),
+        ("4 mil", None),
+        ("€4.250", None),
         ("100", "100"),
         ("0", "0"),
         # Multipliers.

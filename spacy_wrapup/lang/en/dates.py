@@ -16,12 +16,15 @@ _WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday",
 _WEEKDAY = f"(?:{'|'.join(_WEEKDAYS)})"
 # The full stop of "Sept." belongs to the date only where more of the date follows.
 _MONTH = rf"(?P<month>{_MONTHS})(?![a-z])(?:\.(?=[\s,]*['’\d]))?"
-_DIGITS = r"(?:3[01]|[12]\d|0?[1-9])(?!\d)(?:\s?(?:st|nd|rd|th)(?![a-z]))?"
+_DIGITS = r"(?:3[01]|[12]\d|0?[1-9])(?!\d)(?:\s?(?:st|nd|rd|th))?"
 _DAY = rf"(?P<day>{_DIGITS}|{ORDINAL})(?:\s*\({_DIGITS}\))?"
 _DAYS = rf"(?P<day>{_DIGITS})\s?[-–]\s?(?P<last_day>{_DIGITS})"
-_OF = r"[\s/.-]*(?:day\s+)?(?:of\s+)?"
+# In a PDF, a raised "th" may come after the words that follow it.
+_OF = r"[\s/.-]*(?:day\s+)?(?:of\s+(?:(?:st|nd|rd|th)\s+)?)?"
 _YEAR = r"(?P<year>[12]\d{3})"
 _IN_YEAR = rf"[\s,/-]*(?:of\s+|in\s+the\s+year\s+|a\.d\.,?\s+)?(?:{_YEAR}|['’](?P<short>\d\d))"
+# Two digits before a word are seldom a year: "on 5 March 20 people died".
+_SHORT_YEAR = r"(?P<year>\d\d)(?!:|\s+(?!(?:at|and|in|on|to)\b)[a-z])"
 _SIDE = r"(?P<side>last|next|this|(?:this\s+)?(?:past|coming))\s+"
 _COUNT = rf"(?P<count>\d{{1,3}}|an?|{NUMERAL})\s+(?P<unit>day|week|month|year)s?"
 _PART_OF_DAY = r"(?:morning|afternoon|evening|night)"
@@ -34,11 +37,11 @@ _SHAPES = (
     rf"{_YEAR}[/-]{_MONTH}[/-]{_DAY}",
     rf"{_DAYS}{_OF}{_MONTH}(?:{_IN_YEAR})?",
     rf"{_DAY}{_OF}{_MONTH}{_IN_YEAR}",
-    # Two digits before a word are seldom a year: "on 5 March 20 people died".
-    rf"{_DAY}[\s/-]*{_MONTH}[\s/-]*(?P<year>\d\d)(?!:|\s+(?!(?:at|and|in|on|to)\b)[a-z])",
+    rf"{_DAY}[\s/-]*{_MONTH}[\s/-]*{_SHORT_YEAR}",
     rf"{_DAY}{_OF}{_MONTH}",
     rf"{_MONTH}\s+{_DAY} \d\d:\d\d:\d\d (?:[a-z]{{3,4}} )?{_YEAR}",
     rf"{_MONTH}\s*{_DAYS}(?:{_IN_YEAR})?",
+    rf"{_MONTH}\s*{_DAY},\s*(?=3[2-9]|[4-9]){_SHORT_YEAR}",
     rf"{_MONTH}[\s/-]*(?:the\s+)?{_DAY}(?:{_IN_YEAR})?",
     rf"{_MONTH}{_IN_YEAR}",
     rf"{_MONTH}[\s-]*(?P<year>[4-9]\d)",
@@ -51,7 +54,8 @@ _SHAPES = (
 _NAMED_DAYS = {"day before": -2, "yesterday": -1, "last": -1, "tomorrow": 1, "day after": 2}
 _BACK, _AHEAD = ("last", "past"), ("next", "coming")
 _TIME = (
-    r"(?:\d\d?(?:[:.]\d\d){0,2} ?[ap]\.?m\.?|\d\d?:\d\d[\d:.]*|noon|midnight)"
+    r"(?:\d\d?(?:[:.]\d\d){0,2} ?[ap]\.?m\.?|\d\d?[:h]\d\d[\d:.]*|noon|midnight"
+    r"|\d\d? o['’]clock(?: [ap]\.?m\.?)?|[\d:]{4,5} ?h(?:ou)?rs)"
     r"(?: ?(?:z|utc|[a-z]{1,3}t|(?:[a-z]+ ){1,2}time))?(?: ?[+-]\d\d?:?\d{0,2})?(?: \([a-z]+\)?)?"
 )
 # What may stand round a date and leave it the same.
@@ -59,7 +63,7 @@ _BEFORE = (
     r"(?:(?:on|in|during|early|late|earlier|as of|as at|of|dated?|effective|made|the|this|day of"
     rf"|mid|sent|{_WEEKDAY}|mon|tues?|wed|thu(?:rs?)?|fri|sat|sun|{_TIME})[ ,.:-]+)*?"
 )
-_AFTER = rf"(?:[ ,]+(?:at )?{_TIME}| {_PART_OF_DAY})?(?:,? \((?:the\b.*)?)?"
+_AFTER = rf"(?:[ ,@–-]+(?:at )?{_TIME}| {_PART_OF_DAY})?(?:,? \((?:the\b.*|{_WEEKDAY})?)?"
 _RANGE = re.compile(r"(?:from |between )?(.+?)(?: (?:to|through|until|and|-) | ?[–—] ?)(.+)")
 _YEARS = re.compile(r"([12]\d)(\d\d)[-/–](\1?)(\d\d)")
 # Stretches of time that ISO has no form for.

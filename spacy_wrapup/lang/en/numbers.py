@@ -19,7 +19,8 @@ _AMOUNT = re.compile(
     r"(?=\S)(?<![\w.#/])(?<!\d[,:])(?:"
     rf"(?P<nth>{ORDINAL}|\d+\s?(?:st|nd|rd|th))(?:\s*\(\w+\s?\w*\))?\s+(?:year\s+)?anniversary"
     r"|(?P<sign>(?<![-%)])[-−]|minus\s+|negative\s+)?"
-    rf"(?:(?P<currency>(?:(?:u\.s\.|[a-z]{{2,12}}) ?|[a-z])?{_SYMBOL}|[a-z]{{3}}|rs\.?)\s*"
+    rf"(?:(?P<currency>(?:(?:u\.s\.|[a-z]{{2,12}}) ?|[a-z])?{_SYMBOL}"
+    r"|\$[a-z]{1,3}|[a-z]{3}|rs\.?)\s*"
     r"(?:(?P<minus>[-−])|(?P<bracket>\())?)??"
     rf"(?P<figure>{FIGURE}|an?(?=\s+(?:{'|'.join(sorted(DURATIONS - {'second'}))})\b))"
     r"(?(bracket)\))(?![:/]\d|(?:st|nd|rd|th)\b))",
@@ -27,11 +28,11 @@ _AMOUNT = re.compile(
 )
 _POWER = re.compile(r"(?P<space>\s?)(?P<name>[a-z]+)\b\.?(?:\s+(?P<next>[a-z]+))?", re.IGNORECASE)
 # These are multipliers beside a currency, but may be measures elsewhere: "$5m", "5 m".
-_SHORT_POWERS = {"k": 10**3, "cr": 10**7, "t": 10**12, "tn": 10**12}
+_SHORT_POWERS = {"k": 10**3, "grand": 10**3, "thou": 10**3, "cr": 10**7, "t": 10**12, "tn": 10**12}
 _SHORT_POWERS |= dict.fromkeys(("m", "mm", "mil", "mill"), 10**6)
 _SHORT_POWERS |= dict.fromkeys(("b", "bil"), 10**9)
 _BEFORE_UNIT = re.compile(r"[\s-]*(?:(?:calendar|consecutive|full)\s+)?", re.IGNORECASE)
-_UNIT_WORD = re.compile(r"\s*(?:%|€|u\.s\.|\([a-z]{3}\)|°?[^\W\d_]+(?:/h\b)?)(?!\d)", re.IGNORECASE)
+_UNIT_WORD = re.compile(r"\s*(?:%|€|u\.s\.|\([a-z]{3}\)|°?[^\W\d_]+(?:/h\b)?)(?!\w)", re.IGNORECASE)
 # As in "New Zealand dollars".
 _WORDS_OF_UNIT = 3
 _AND_A_HALF = re.compile(r"\s+and\s+a\s+half\b", re.IGNORECASE)
@@ -50,7 +51,7 @@ _BOUND = re.compile(
 )
 # One or two words, as in "subscribers" and "per share", that say no more of how much.
 _REST = re.compile(r"[ -]?((?:[^\W\d]|[°/])[^\s,;()]*(?: [^\W\d]+)?)")
-_MORE = re.compile(rf"^(?:or|to|and)\b|\b(?:{NUMERAL}|(?:{'|'.join(POWERS)}|half)s?\b)")
+_MORE = re.compile(rf"^(?:or|to|and)\b|\b(?:{NUMERAL}|(?:{'|'.join(POWERS)}|half|mill?|bil)s?\b)")
 _STRETCHES = ("period", "term", "anniversary")
 _LONGEST = 160
 
@@ -95,7 +96,7 @@ def read_number(words: str) -> Amount | None:
     if len(words) > _LONGEST:
         return None
     words = re.sub(r"(?<=\d)\s(?=\d{3}\b)", ",", words)
-    words = " ".join(words.split()).rstrip('.,;:"”').lstrip('"“')
+    words = re.sub("(?<=s)['’]$", "", " ".join(words.split()).rstrip('.,;:"”').lstrip('"“'))
     if inner := re.fullmatch(r"\(([^()]+)\)(.*)", words):
         return _bracketed(inner[1], inner[2])
     if words.count("(") != words.count(")"):
@@ -144,6 +145,9 @@ def _single(text: str, match: re.Match[str], in_money: bool = False) -> _Found |
     # Only these signs serve several countries, as in "$9 million CAD".
     if currency and unit != currency and match["currency"] not in ("$", "£", "¥"):
         return None
+    # Most of those who count in euros write 2.150 for 2,150.
+    if unit == "EUR" and power == 1 and re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", match["figure"]):
+        return None
     value *= power
     if unit:
         value, end = _with_parts(text, end, value, unit)
@@ -166,6 +170,8 @@ def _amount(value: Fraction, unit: str, shown: str, up_to: Fraction | None = Non
 
 def _currency(words: str) -> tuple[str | None, int]:
     """The currency before a figure, and how many of the characters are another word instead."""
+    if words[:1] == "$" and words[1:]:
+        return unit_named(f"{words[1:]}$") or unit_named(words[1:]), 0
     letters = words.rstrip("$€£¥₹₩₪₫₱ .")
     is_word = letters.islower() and " " in words
     for name in () if is_word else (words.replace(" ", "").rstrip("."), letters):
@@ -201,7 +207,7 @@ def _power(text: str, end: int, in_money: bool) -> tuple[int, int]:
         if (
             in_money
             or is_currency(unit)
-            or (is_count and (is_attached or name in ("mil", "bil")))
+            or (is_count and (is_attached or name in ("k", "mil", "bil")))
             or (is_attached and (name in "kK" or (name.isupper() and not following)))
         ):
             power = _SHORT_POWERS[name.lower()]
@@ -223,7 +229,8 @@ def _unit(text: str, end: int, currency: str) -> tuple[str, str, int]:
             unit = _currency_named(name.removeprefix("in ").strip("()"), currency == "USD")
             unit = currency if name.lower() in ("dollars", "pounds") else unit
         is_preposition = name.lower() == "in" and re.match(r"\s+\S", text[stop : stop + 9])
-        if unit and not is_preposition and (is_currency(unit) or not currency):
+        is_measure = not (currency or is_preposition or text.startswith("/", stop))
+        if unit and (is_currency(unit) or is_measure):
             found = unit, name.lower(), stop
     return found
 

@@ -23,7 +23,7 @@ ORDINAL = (
     rf"|(?:ten|eleven|twelf|{_TEEN}|{_TENS}ie)th)\b"
 )
 _WORDS = (
-    rf"{NUMERAL}(?:[\s-]+(?:(?:point\s+)?{NUMERAL}"
+    rf"(?:{NUMERAL}|a(?=\s+{_POWER}))(?:[\s-]+(?:(?:point\s+)?{NUMERAL}"
     rf"|{_POWER}(?:(?:,|\s+and)(?=\s+{NUMERAL}(?![\s-]+(?:{'|'.join(_PARTS)}))))?)){{0,20}}"
 )
 # Thousands in threes, or in India's twos.
@@ -33,13 +33,13 @@ _DIGITS = (
 )
 # Other denominators are more often dates and scores: 9/11, 24/7.
 _FRACTION = (
-    rf"(?:(?:(?:an?|{NUMERAL})[\s-]+(?:{'|'.join(_PARTS)})s?|half)\b"
+    rf"(?:(?:(?:an?|{NUMERAL})[\s-]+(?:{'|'.join(_PARTS)})s?|half|quarter(?=\s+of\s+a\b))\b"
     r"|\d\d?[/⁄](?:100|10|16|32|64|[23458])(?![\d/])|[¼-¾⅐-⅞])"
 )
 _AND = r"(?:[\s-]+and[\s-]+|[\s-]?)"
 _SHAPE = (
     rf"(?:(?P<only>{_FRACTION})(?:(?:\s+of)?[\s-]+an?\b)?"
-    rf"|(?P<whole>{_DIGITS}|{_WORDS}|an?(?=\s+{_POWER}))(?:{_AND}(?P<part>{_FRACTION}))?)"
+    rf"|(?P<whole>{_DIGITS}|{_WORDS})(?:{_AND}(?P<part>{_FRACTION}))?)"
     rf"(?P<powers>(?:[\s-]*{_POWER}){{0,3}})(?P<half>(?<=[a-z])\s+and\s+a\s+half\b)?"
 )
 FIGURE = re.sub(r"\?P<\w+>", "?:", _SHAPE)
@@ -80,7 +80,7 @@ def _whole(words: str) -> Fraction | None:
     if not words[0].isalpha():
         return Fraction(Decimal(re.sub(r"[,'’\s]", "", words)))
     # The library knows neither short nor Indian multipliers, nor any after a decimal point.
-    *rest, last = re.split(r"[\s,-]+", words)
+    *rest, last = re.split(r"[\s,-]+", re.sub(r"^a\b", "one", words))
     if last in POWERS and (set(rest).isdisjoint(POWERS) or last not in ("hundred", "thousand")):
         before = _whole(" ".join(rest))
         if before is not None and before < POWERS[last]:

@@ -18,6 +18,8 @@ _PRECISIONS = {10: "day", 7: "month", 4: "year"}
 # Whether the day is first, by the name of the order in figures such as 03/04/2018.
 _ORDERS = {"day first": True, "month first": False}
 _PIECE = re.compile(r"\d+(?:st|nd|rd|th)?|[^\W\d_]+|.")
+# One value's time of day is no part of a layout, but a database's midnight is.
+_HOUR = re.compile(r"(?![T ]00:00)[T ,]+(?:at )?\d\d?(?::\d\d| ?[ap]\.?m).*", re.IGNORECASE)
 _DAY_FIELD = re.compile(r"\{(?:d+|dth|E+)\}[^{]*(?=\{)|[^}]*\{(?:d+|dth)\}$")
 # No two of its parts look alike, so a layout that writes it well writes any date well.
 _TRIAL = "2001-02-23"
@@ -188,6 +190,6 @@ def _possible_layouts(cell: str, iso: str) -> list[str]:
     fields = notation().date_fields(iso)
     choices = [
         [f"{{{name}}}" for name, own in fields.items() if own == piece] or [piece.strip("{}")]
-        for piece in _PIECE.findall(cell)
+        for piece in _PIECE.findall(_HOUR.sub("", cell))
     ]
     return ["".join(choice) for choice in product(*choices)]

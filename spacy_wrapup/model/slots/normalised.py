@@ -123,7 +123,9 @@ class NormalisedSlot(TextSlot):
         copied = coded = 0
         for cell in cells:
             stating, (document, value, _) = self._stating(cell), cell
-            copied += fold(value.cell) in map(fold, stating)
+            # A copy may take in more than the value: "Friday, 3 May at noon".
+            is_quoted = value.cell in document.text and any(own in value.cell for own in stating)
+            copied += is_quoted or fold(value.cell) in map(fold, stating)
             coded += any(self.coded(words, document.date) == value.cell for words in stating)
         return 0 < copied >= coded
 
