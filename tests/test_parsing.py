@@ -248,7 +248,7 @@ def run_python(program, *arguments):
 def test_extensions_come_with_a_component_and_spare_the_users_own():
     done = run_python("""
         import spacy
-        from spacy.tokens import Doc
+        from spacy.tokens import Doc, Span
         nlp = spacy.blank("en")
         Doc.set_extension("records", default="mine")
         Doc.set_extension("relevance", default="mine")
@@ -257,8 +257,15 @@ def test_extensions_come_with_a_component_and_spare_the_users_own():
         assert Doc.has_extension("svo") and Doc.has_extension("referents")
         nlp.add_pipe("wrapup_discourse")
         assert nlp.make_doc("")._.records == "mine"
+        Span.set_extension("pattern_relevance", default="mine", force=True)
+        nlp.add_pipe("wrapup_patterns")
+        assert nlp.make_doc("")[:]._.pattern_relevance == "mine"
+        nlp.remove_pipe("wrapup_patterns")
+        nlp.add_pipe("wrapup_concepts")
+        nlp.initialize()
     """)
-    assert "doc._.records" in done.stderr and "doc._.relevance" not in done.stderr
+    assert "doc._.records" in done.stderr and "span._.pattern_relevance" in done.stderr
+    assert "doc._.svo" not in done.stderr and "shadows" not in done.stderr
 
 
 @pytest.mark.parametrize(

@@ -44,7 +44,7 @@ def test_stories_get_spacys_analysis(base, request):
     nlp = request.getfixturevalue(base)
     docs = list(map(nlp.make_doc, TEXTS))
     taken = with_shortcuts(nlp, docs)
-    assert taken == ["tok2vec", "parser", "attribute_ruler", "lemmatizer", "ner"]
+    assert taken == ["tok2vec", "parser", "attribute_ruler", "ner"]
     assert_same(docs, nlp.pipe(TEXTS))
 
 
@@ -98,7 +98,6 @@ def test_rules_agree_with_spacys_on_any_tagging(sm, tagged):
 
     ours = docs()
     with_shortcuts(sm, ours, only=["attribute_ruler", "lemmatizer"])
-    sm.get_pipe("lemmatizer").cache.clear()
     theirs = sm.pipe(docs(), disable=["tok2vec", "tagger", "parser", "ner"])
     columns = ["TAG", "POS", "MORPH", "LEMMA", "DEP"]
     assert [d.to_array(columns).tolist() for d in ours] == [

@@ -41,12 +41,16 @@ _SERVING_RECORDS = {
 }
 
 
-class NeedsCleaning:
-    """A component that has the base before `wrapup_svo` read cleaned copies, in any pipeline."""
+class Cleaner:
+    """`wrapup_clean`: from here up to `wrapup_svo`, any pipeline's base reads cleaned copies."""
 
     def __init__(self, nlp: Language, name: str) -> None:
         self.name = name
         _conduct(nlp, name)
+
+    def __call__(self, doc: Doc) -> Doc:
+        """It only marks the place: a component cannot hand the next one a copy and get it back."""
+        return doc
 
     @property
     def name(self) -> str:
@@ -79,7 +83,9 @@ def use_fast_backend(nlp: Language) -> Language:
 
 def serves_only_records(nlp: Language) -> bool:
     """Whether text that gives no value may be left unparsed."""
-    return {nlp.pipe_factories[name] for name in nlp.pipe_names} <= _SERVING_RECORDS
+    # `spacy train` disables the frozen components for a while.
+    used = {*nlp.pipe_names, *nlp.config["training"]["frozen_components"]}
+    return all(made in _SERVING_RECORDS for n, made in nlp.pipe_factories.items() if n in used)
 
 
 class Conducted(Language):
@@ -121,13 +127,13 @@ class Conductor:
         steps, off = nlp.components, nlp.disabled
         # The base lies between `wrapup_clean` and the first reader of its parse, disabled or not.
         stop = next((n for n, (_, c) in enumerate(steps) if hasattr(c, "reads_tokens")), len(steps))
-        start = next((n for n in range(stop) if isinstance(steps[n][1], NeedsCleaning)), 0)
+        start = next((n for n in range(stop) if isinstance(steps[n][1], Cleaner)), 0)
         self.before, self.base, self.after = (
             [(name, component) for name, component in part if not (name in disable or name in off)]
             for part in (steps[:start], steps[start:stop], steps[stop:])
         )
-        self.cleans = any(isinstance(c, NeedsCleaning) for _, c in self.base + self.after)
-        self.base = [step for step in self.base if not isinstance(step[1], NeedsCleaning)]
+        self.cleans = any(isinstance(c, Cleaner) for _, c in self.base + self.after)
+        self.base = [step for step in self.base if not isinstance(step[1], Cleaner)]
         choosers = (c.choose_passages for _, c in self.after if hasattr(c, "choose_passages"))
         self.chooser: Chooser | None = next(choosers, None)
 

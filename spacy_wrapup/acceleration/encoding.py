@@ -7,7 +7,7 @@ from spacy import attrs
 from spacy.tokens import Doc
 from thinc.api import NumpyOps
 
-from spacy_wrapup.acceleration.distinct import attributes, by_doc, distinct
+from spacy_wrapup.acceleration.batches import attributes, by_doc
 
 # With ORTH, NORM and SPACY, these follow from the token alone.
 _OWN_ATTRIBUTES = {"ORTH", "NORM", "SPACY", "LOWER", "PREFIX", "SUFFIX", "SHAPE", "IS_SPACE"}
@@ -15,6 +15,8 @@ _TOKENWISE_LAYERS = {
     *("extract_features", "ints-getitem", "hashembed", "static_vectors"),
     *("list2ragged", "ragged2list", "maxout", "layernorm", "dropout"),
 }
+# Any large odd number mixes spaCy's hashes into one that is as unlikely to collide as they are.
+_MIXERS = np.uint64(0x9E3779B97F4A7C15) ** np.arange(1, 4, dtype=np.uint64)
 _WINDOW_LAYER = "residual(expand_window>>maxout>>layernorm>>dropout)"
 # Few enough for a layer's arrays to stay in the processor's cache.
 _TOKENS_AT_ONCE = 504
@@ -57,7 +59,7 @@ def token_vectors(model: Any, docs: list[Doc]) -> list[np.ndarray]:
         return model.predict(docs)
     embed, encode = model.layers
     rows = attributes(docs, ["ORTH", "NORM", "SPACY"])
-    firsts, which = distinct(rows)
+    _, firsts, which = np.unique(rows @ _MIXERS, return_index=True, return_inverse=True)
     orths, norms, spaces = rows[firsts].T
     words = Doc(docs[0].vocab, words=orths.tolist(), spaces=spaces.astype(bool).tolist())
     [embedded] = embed.predict([words.from_array(["NORM"], norms.copy())])

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from spacy.tokens import Doc
 
-from spacy_wrapup.acceleration.distinct import attributes, by_doc
+from spacy_wrapup.acceleration.batches import attributes, by_doc
 from spacy_wrapup.acceleration.transitions import MoveScorer, is_plain, set_parses
 
 # The next token and, in an entity, the entity's first and latest token.

@@ -1,10 +1,6 @@
-"""spaCy's attribute ruler and lemmatizer, applied to a batch of Docs at once.
-
-Token by token these two take a quarter of the parsing time. The results are the same.
-"""
+"""spaCy's attribute ruler, applied to a batch of Docs at once, and its lemmatizer's tables."""
 
 import re
-from bisect import bisect
 from functools import cached_property, partial
 from typing import Any
 
@@ -13,7 +9,7 @@ from spacy import attrs
 from spacy.strings import StringStore
 from spacy.tokens import Doc, Token
 
-from spacy_wrapup.acceleration.distinct import attributes, by_doc, distinct
+from spacy_wrapup.acceleration.batches import attributes, by_doc
 
 _READ = ["LOWER", "TAG", "DEP", "IS_SPACE"]
 _WRITTEN = [attrs.TAG, attrs.POS, attrs.MORPH, attrs.LEMMA, attrs.DEP]
@@ -32,8 +28,16 @@ class _IndexedWords(list[str]):
         return word in self._members
 
 
-def index_known_words(lemmatizer: Any) -> None:
-    """For each new word, spaCy reads through a list of all the words of its part of speech."""
+class _BoundedCache(dict[Any, Any]):
+    def __setitem__(self, word: Any, lemmas: Any) -> None:
+        if len(self) > _MOST_CACHED_LEMMAS:
+            self.clear()
+        super().__setitem__(word, lemmas)
+
+
+def prepare_lemmatizer(lemmatizer: Any) -> None:
+    """spaCy reads through a long list for each new word, and never empties its cache."""
+    lemmatizer.cache = _BoundedCache()
     # A pipeline that is being loaded has no lists yet, so this waits for the first word.
     lemmatizer.lemmatize = partial(_index_then_lemmatize, lemmatizer, lemmatizer.lemmatize)
 
@@ -44,32 +48,6 @@ def _index_then_lemmatize(lemmatizer: Any, lemmatize: Any, token: Token) -> list
         table[part_of_speech] = _IndexedWords(words)
     lemmatizer.lemmatize = lemmatize
     return lemmatize(token)
-
-
-def set_lemmas(lemmatizer: Any, docs: list[Doc]) -> bool:
-    if lemmatizer.mode != "rule":
-        return False
-    # spaCy's own cache, which it neither fills with base forms nor ever empties.
-    cache = lemmatizer.cache
-    rows = attributes(docs, ["ORTH", "POS", "MORPH", "LEMMA"])
-    firsts, which = distinct(rows)
-    starts = np.cumsum([0, *map(len, docs)]).tolist()
-    lemmas = []
-    for place, (orth, pos, morph, lemma) in zip(
-        firsts.tolist(), rows[firsts].tolist(), strict=True
-    ):
-        if lemmatizer.overwrite or not lemma:
-            if (forms := cache.get((orth, pos, morph))) is None:
-                number = bisect(starts, place) - 1
-                token = docs[number][place - starts[number]]
-                forms = cache[orth, pos, morph] = lemmatizer.lemmatize(token)
-            lemma = docs[0].vocab.strings.add(forms[0])
-        lemmas.append(lemma)
-    for doc, column in zip(docs, by_doc(docs, np.array(lemmas, np.uint64)[which]), strict=True):
-        doc.from_array(["LEMMA"], column)
-    if len(cache) > _MOST_CACHED_LEMMAS:
-        cache.clear()
-    return True
 
 
 def set_attributes(ruler: Any, docs: list[Doc]) -> bool:

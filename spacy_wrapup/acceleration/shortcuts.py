@@ -19,7 +19,6 @@ _SHORTCUTS: dict[type, Callable[[Any, list[Doc]], bool]] = {
     DependencyParser: transitions.set_parses,
     EntityRecognizer: entities.set_entities,
     AttributeRuler: rules.set_attributes,
-    EnglishLemmatizer: rules.set_lemmas,
 }
 
 
@@ -36,7 +35,7 @@ def prepare(nlp: Language) -> Language:
     ops = NumpyOps(use_blis=False)
     for _, component in nlp.components:
         if type(component) is EnglishLemmatizer and not hasattr(component.lemmatize, "func"):
-            rules.index_known_words(component)
+            rules.prepare_lemmatizer(component)
         model = getattr(component, "model", None)
         if isinstance(model, Model):
             for node in model.walk():

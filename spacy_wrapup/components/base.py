@@ -5,6 +5,7 @@ from typing import Any
 
 from spacy.tokens import Doc
 
+from spacy_wrapup.errors import WrapupError
 from spacy_wrapup.model.stored import EXCERPTS, PASSAGES
 from spacy_wrapup.text.tokens import Tokens
 
@@ -12,6 +13,7 @@ from spacy_wrapup.text.tokens import Tokens
 class Annotator:
     """Stores its findings on the Doc. Neighbours in a pipeline are handed the same `Tokens`."""
 
+    name: str
     # Tells `acceleration.backend.Conductor` to pass `tokens_of`.
     reads_tokens = True
     # Whether it keeps to the passages that the first pass chose, if there are such.
@@ -26,3 +28,11 @@ class Annotator:
 
     def annotate(self, doc: Doc, tokens: Tokens) -> None:
         raise NotImplementedError
+
+    def require(self, doc: Doc, key: str, findings: str, component: str) -> Any:
+        """What an earlier component stored."""
+        if key not in doc.user_data:
+            raise WrapupError(
+                f"{self.name} needs {findings}. Add {component} to the pipeline before it."
+            )
+        return doc.user_data[key]

@@ -1,7 +1,6 @@
 """`wrapup_concepts`: the mentions that may fill a slot, by a learned or written dictionary."""
 
 import json
-from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any
 
 from spacy.language import Language
@@ -38,15 +37,8 @@ class ConceptFinder(Annotator, Stateful):
         # Tells which passages of a long text the records are drawn from.
         self.first_pass: FirstPass | None = None
 
-    def initialize(
-        self,
-        get_examples: Callable[[], Iterable[Any]] | None = None,
-        *,
-        nlp: Language | None = None,
-        schema: Any = None,
-        entries: Any = (),
-    ) -> None:
-        """Set up for a written dictionary alone. `entries` are dicts, or the path of their file."""
+    def set_up(self, schema: Any = None, entries: Any = ()) -> None:
+        """A written dictionary alone. `entries` are dicts, or the path of their file."""
         if schema is not None:
             schema = as_schema(schema)
             self.use(schema, Dictionary(schema, as_entries(entries, schema)))
@@ -62,9 +54,13 @@ class ConceptFinder(Annotator, Stateful):
         self.labels_of_schema, self.dictionary = Labels(schema), dictionary
         self.scorers, self.encoder, self.first_pass = scorers, encoder, first_pass
 
+    @property
+    def chooses_passages(self) -> bool:
+        return bool(self.first_pass and self.dictionary and not self.dictionary.needs_parse)
+
     def choose_passages(self, readable: str) -> list[Place] | None:
         """None to read the whole text. `Conductor` asks before the text is parsed."""
-        if not (self.first_pass and self.dictionary) or self.dictionary.needs_parse:
+        if not (self.first_pass and self.dictionary and self.chooses_passages):
             return None
         return self.first_pass.passages(readable, self.dictionary.keyword_places(readable))
 
@@ -74,10 +70,7 @@ class ConceptFinder(Annotator, Stateful):
                 f"{self.name} has no dictionary yet. Train the pipeline with `wrapup train`, or "
                 "call this component's initialize(schema=..., entries=...)."
             )
-        if stored.SVO not in doc.user_data:
-            raise WrapupError(
-                f"{self.name} needs clauses. Add wrapup_svo to the pipeline before it."
-            )
+        self.require(doc, stored.SVO, "clauses", "wrapup_svo")
         reading, scores = self.read(doc, tokens)
         learned = []
         if self.scorers and scores:

@@ -9,7 +9,6 @@ from spacy.tokens import Doc, Span
 from spacy_wrapup.components.base import Annotator
 from spacy_wrapup.components.concepts import concept_nodes
 from spacy_wrapup.coref.referents import find_referents
-from spacy_wrapup.errors import WrapupError
 from spacy_wrapup.model import stored
 from spacy_wrapup.model.nodes import ConceptNode
 from spacy_wrapup.text.tokens import Tokens
@@ -34,11 +33,7 @@ class ReferentFinder(Annotator):
         self.name = name
 
     def annotate(self, doc: Doc, tokens: Tokens) -> None:
-        if stored.NODES not in doc.user_data:
-            raise WrapupError(
-                f"{self.name} needs concept nodes. Add wrapup_concepts to the pipeline before it."
-            )
-        closed = set(doc.user_data[stored.NODES]["closed"])
+        closed = set(self.require(doc, stored.NODES, "concept nodes", "wrapup_concepts")["closed"])
         doc.user_data[stored.REFERENTS] = [
             [list(referent.nodes), [list(mention) for mention in referent.mentions]]
             for referent in find_referents(tokens, concept_nodes(doc), closed)

@@ -1,7 +1,7 @@
 """`wrapup_discourse`: the Wrap-Up stages, from referents to linked records."""
 
 import json
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
@@ -43,14 +43,8 @@ class RecordBuilder(Annotator, Stateful):
         # Tells `wrapup extract` which texts are not worth parsing.
         self.first_pass: FirstPass | None = None
 
-    def initialize(
-        self,
-        get_examples: Callable[[], Iterable[Any]] | None = None,
-        *,
-        nlp: Language | None = None,
-        schema: Any = None,
-    ) -> None:
-        """Set up untrained stages, which assemble records by rules of thumb."""
+    def set_up(self, schema: Any = None) -> None:
+        """Untrained stages, which assemble records by rules of thumb."""
         if schema is not None:
             self.schema, self.analyser, self.first_pass = as_schema(schema), Analyser(), None
 
@@ -110,13 +104,9 @@ class RecordBuilder(Annotator, Stateful):
 
     def _discourse(self, doc: Doc, tokens: Tokens) -> Discourse:
         schema = self._schema()
-        if stored.REFERENTS not in doc.user_data:
-            raise WrapupError(
-                f"{self.name} needs referents. Add wrapup_coref to the pipeline before it."
-            )
         referents = [
             Referent(tuple(nodes), tuple(Mention(*mention) for mention in mentions))
-            for nodes, mentions in doc.user_data[stored.REFERENTS]
+            for nodes, mentions in self.require(doc, stored.REFERENTS, "referents", "wrapup_coref")
         ]
         about = doc.user_data.get(stored.DOCUMENT, {})
         return Discourse(

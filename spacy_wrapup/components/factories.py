@@ -12,7 +12,7 @@ from spacy_wrapup.components.extensions import register_extensions
 
 @Language.factory("wrapup_clean")
 def make_clean(nlp: Language, name: str) -> Any:
-    from spacy_wrapup.components.clean import Cleaner
+    from spacy_wrapup.acceleration.backend import Cleaner
 
     register_extensions()
     return Cleaner(nlp, name)
@@ -34,7 +34,7 @@ def make_svo(nlp: Language, name: str) -> Any:
 def make_patterns(nlp: Language, name: str) -> Any:
     from spacy_wrapup.components.patterns import PatternMatcher
 
-    register_extensions("pattern_matches", "relevance")
+    register_extensions("pattern_matches", "relevance", "pattern_relevance")
     return PatternMatcher(nlp, name)
 
 

@@ -17,8 +17,14 @@ from spacy_wrapup.errors import WrapupError
 def load_pipeline(
     name_or_path: str | Path, *, code: Iterable[Path] = (), **options: Any
 ) -> Language:
-    """An English pipeline on the fast back end. The other options are those of `spacy.load`."""
-    import_code(code)
+    """An English pipeline on the fast back end. `code` registers the user's own components."""
+    for path in code:
+        try:
+            spacy.util.import_file("python_code", path)
+        except Exception as error:
+            raise WrapupError(
+                f"{path}: this cannot be run as Python ({type(error).__name__}: {error})."
+            ) from error
     name = str(name_or_path)
     # spaCy would import any installed package of that name, even with such a folder at hand.
     is_folder = not (name.startswith("blank:") or name in spacy.util.get_installed_models())
@@ -37,17 +43,6 @@ def load_pipeline(
             "English. Use an English pipeline, such as en_core_web_md."
         )
     return use_fast_backend(nlp)
-
-
-def import_code(paths: Iterable[Path]) -> None:
-    """Run the user's Python files, which register their own components."""
-    for path in paths:
-        try:
-            spacy.util.import_file("python_code", path)
-        except Exception as error:
-            raise WrapupError(
-                f"{path}: this cannot be run as Python ({type(error).__name__}: {error})."
-            ) from error
 
 
 def _check_folder(name: str) -> None:

@@ -1,7 +1,7 @@
 """`wrapup_patterns`: matches of written or learned SVO patterns, and the relevance that follows."""
 
 import json
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -50,16 +50,8 @@ class PatternMatcher(Annotator, Stateful):
         self.name = name
         self.classes = read_classes()
         self.use([])
-        Span.set_extension("pattern_relevance", getter=span_relevance, force=True)
 
-    def initialize(
-        self,
-        get_examples: Callable[[], Iterable[Any]] | None = None,
-        *,
-        nlp: Language | None = None,
-        patterns: Any = None,
-        classes: Any = None,
-    ) -> None:
+    def set_up(self, patterns: Any = None, classes: Any = None) -> None:
         """`patterns` are lines of a pattern file, or its path; `classes` is the path of a file."""
         if classes is not None:
             self.classes = read_classes(Path(classes))
@@ -77,8 +69,7 @@ class PatternMatcher(Annotator, Stateful):
         self._from_wordnet = frozenset(filter(needs_spacy_wordnet, used))
 
     def triples(self, doc: Doc, tokens: Tokens) -> list[Occurrence]:
-        if stored.SVO not in doc.user_data:
-            raise WrapupError(f"{self.name} needs clauses. Add wrapup_svo before it.")
+        self.require(doc, stored.SVO, "clauses", "wrapup_svo")
         return find_triples(tokens, self.classes, wordnet_classes(doc, tokens, self._from_wordnet))
 
     def annotate(self, doc: Doc, tokens: Tokens) -> None:
@@ -155,7 +146,7 @@ def relevance(doc: Doc) -> float | None:
     return doc.user_data.get(stored.RELEVANCE, {}).get("relevance")
 
 
-def span_relevance(span: Span) -> float:
+def pattern_relevance(span: Span) -> float:
     """The getter of `span._.pattern_relevance`: the best match's confidence, or 0 with none."""
     matches = span.doc.user_data.get(stored.MATCHES, ())
     inside = (m for m in matches if span.start_char <= m["verb"] < span.end_char)

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import srsly
 
@@ -15,6 +15,14 @@ _MANIFEST = "manifest.json"
 
 class Stateful:
     name: str
+
+    def initialize(self, get_examples: Any = None, *, nlp: Any = None, **settings: Any) -> None:
+        """spaCy makes a pydantic field of each named argument, and `schema` is taken there."""
+        self.set_up(**settings)
+
+    def set_up(self) -> None:
+        """Take what the user wrote, and nothing that is learned."""
+        raise NotImplementedError
 
     def files(self) -> dict[str, bytes]:
         """The component's state, by file name."""

@@ -6,7 +6,7 @@ from itertools import groupby
 
 from spacy.tokens import Doc, Span, Token
 
-from spacy_wrapup.acceleration.backend import NeedsCleaning
+from spacy_wrapup.acceleration.backend import Cleaner
 from spacy_wrapup.components.base import Annotator
 from spacy_wrapup.errors import ForeignTextWarning, WrapupError
 from spacy_wrapup.lang import notation
@@ -39,7 +39,7 @@ class Triple:
         return f"({self.subject}, {'not ' * self.negated}{self.predicate}, {self.object})"
 
 
-class ClauseFinder(Annotator, NeedsCleaning):
+class ClauseFinder(Annotator, Cleaner):
     def annotate(self, doc: Doc, tokens: Tokens) -> None:
         self._check(doc, tokens)
         # Offsets outlive a later component that merges tokens.

@@ -17,6 +17,8 @@ from spacy_wrapup.model.records import Document
 
 # What an earlier run said of a document is not carried over into this one's output.
 _OUR_FIELDS = {"skipped", "foreign", "error", "certainty", "relevant", "relevance", "matches"}
+# The share of a long text that is parsed for its passages. It only sets the size of batches.
+_USUAL_EXCERPTS = 0.2
 # The tokenizer caches nothing inside a memory zone, so it first meets this many words outside one.
 _LASTING_WORDS = 10_000
 
@@ -65,7 +67,15 @@ class Extractor:
         self.first_pass = first_pass
         self.parses_all = not (first_pass and serves_only_records(nlp))
         self.skipping = None if self.parses_all else builder and builder.first_pass
+        finder: Any = "wrapup_concepts" in names and nlp.get_pipe(names["wrapup_concepts"])
+        are_excerpts = not self.parses_all and finder and finder.chooses_passages
+        self.share_parsed = _USUAL_EXCERPTS if are_excerpts else 1
         self.settings = {} if threshold is None else {builder.name: {"threshold": threshold}}
+
+    def workload(self, item: Document | Unreadable) -> int:
+        """About how many characters will be parsed. The parser is quicker on many texts at once."""
+        length = len(item.text) if isinstance(item, Document) else 0
+        return int(length * self.share_parsed)
 
     def __call__(self, batch: Batch) -> Outcome:
         with self.nlp.memory_zone() if len(self.nlp.vocab) > _LASTING_WORDS else nullcontext():

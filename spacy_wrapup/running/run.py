@@ -20,7 +20,7 @@ from spacy_wrapup.formats.atomic import clear_leftovers, replacing
 from spacy_wrapup.formats.writing import check_output, write_documents
 from spacy_wrapup.model.records import Document
 from spacy_wrapup.progress import track
-from spacy_wrapup.running.extractor import Batch, Extractor, Outcome, Unreadable
+from spacy_wrapup.running.extractor import Batch, Extractor, Outcome
 from spacy_wrapup.running.journal import open_journal
 from spacy_wrapup.running.sources import check_sources, count_documents, read_sources
 from spacy_wrapup.workers import map_in_order
@@ -80,7 +80,7 @@ class Run:
         check_output(self.output, self.overwrite)
         nlp = load_pipeline(self.model, code=self.code)
         extractor = Extractor(nlp, threshold=self.threshold, first_pass=self.first_pass)
-        batches = in_batches(read_sources(self.sources, **self.reading), _length)
+        batches = in_batches(read_sources(self.sources, **self.reading), extractor.workload)
         totals = RunTotals()
         if self.error_file is None:
             for outcome in self._work(extractor, batches, 0):
@@ -159,10 +159,6 @@ def _collector_spared() -> Iterator[None]:
         yield
     finally:
         gc.unfreeze()
-
-
-def _length(item: Document | Unreadable) -> int:
-    return len(item.text) if isinstance(item, Document) else 0
 
 
 def _fingerprint(path: Path) -> list[int]:
