@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from spacy_wrapup.model import limits
 from spacy_wrapup.model.records import Document
 
 ASSETS = Path(__file__).parents[2] / "assets"
@@ -23,6 +24,7 @@ def unpacked(archive: Path) -> Iterator[Path]:
 
 
 def read_rows(path: Path) -> list[dict[str, str]]:
+    csv.field_size_limit(limits.LINE_BYTES)  # A cell may hold a whole text.
     with path.open(encoding="utf-8-sig", newline="") as file:
         return list(csv.DictReader(file))
 
