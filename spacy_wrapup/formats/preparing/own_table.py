@@ -158,22 +158,14 @@ def _are_lists(cells: list[tuple[Document, list[str]]], separator: str, slot: Sl
         return False
     if slot.is_pointer:
         return not is_comma
-    locator = cache(Locator)
-
-    def is_stated(words: str, document: Document) -> bool:
-        text = locator(document.text, document.date)
-        return bool(text.wordings([words]) or slot.places(text, Value(words)))
-
     free: dict[str, bool] = {}
     for document, parts in compound[:: len(compound) // _SAMPLE + 1]:
-        is_whole = locator(document.text, document.date).wordings([separator.join(parts)])
+        text = Locator(document.text, document.date)
+        may_be_apart = trusts_texts and not text.wordings([separator.join(parts)])
         for part in parts:
-            is_apart = (
-                is_stated(part, document) if document.text else not (is_comma or slot.is_closed)
-            )
-            free[loose(part)] = uses[loose(part)] > 1 or (
-                trusts_texts and is_apart and not is_whole
-            )
+            stated = text.wordings([part]) or slot.teaching_places(text, Value(part))
+            is_apart = bool(stated) if document.text else not (is_comma or slot.is_closed)
+            free[loose(part)] = uses[loose(part)] > 1 or (may_be_apart and is_apart)
     share = mean(free.values())
     # In a tie, a semicolon between words of the text means what it usually does.
     return share > 1 / 2 or (share == 1 / 2 and slot.is_open and not is_comma)
