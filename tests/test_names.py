@@ -157,6 +157,35 @@ def test_a_rule_changes_no_more_than_the_gold_shows():
     assert cell(adapted, "Pell, Rook & Dane, Ltd.") == "Pell, Rook & Dane Ltd."
 
 
+def test_no_rule_makes_words_up():
+    assert cell(taught(NAME, [(firm, f"{firm} Corp.") for firm in FIRMS]), "Pell") == "Pell"
+    adapted = taught(TEXT, [(f"the {firm} mill", f"The {firm} mill") for firm in FIRMS])
+    assert cell(adapted, "Pell mill") == cell(adapted, "the Pell mill") == "The Pell mill"
+    assert cell(adapted, "A new mill") == "A new mill"
+
+
+def test_initials_keep_their_capitals():
+    adapted = taught(NAME, [(f"{firm.upper()} STEEL", f"{firm} Steel") for firm in FIRMS])
+    assert [cell(adapted, words) for words in ("PELL MILLS", "QRX", "McRook Mills")] == [
+        "Pell Mills",
+        "QRX",
+        "McRook Mills",
+    ]
+
+
+@pytest.mark.parametrize("slot", [NAME, TEXT])
+def test_odd_signs_and_letters_break_nothing(slot):
+    rng = random.Random(0)
+    bits = [*"&.,()[\\*+?-_'’\"İßé中1 \n", "The ", " Inc", " L.P.", " and ", "Norvik", "ALTEK", "a"]
+    for _ in range(40):
+        cells = ["".join(rng.choices(bits, k=rng.randint(1, 6))).strip() or "." for _ in range(12)]
+        pairs = [(own.replace(rng.choice(bits), rng.choice(bits)).upper(), own) for own in cells]
+        adapted = taught(slot, pairs * 2)
+        for words in cells:
+            written = cell(adapted, words)
+            assert written and written == " ".join(written.split())
+
+
 def test_a_word_for_a_sign_gets_its_spaces():
     adapted = taught(NAME, [(f"{firm} & {firm}", f"{firm} and {firm}") for firm in FIRMS])
     assert cell(adapted, "P&R Mills") == "P and R Mills"

@@ -24,10 +24,13 @@ Rewrite = tuple[str, str]
 FEWEST_DOCUMENTS = 2
 # Bounds on the work, far above what real columns need.
 _MOST_REWRITES, _MOST_TRIED = 30, 60
+# Characters. A longer value is a passage, which no other text will repeat.
+_LONGEST_KNOWN = 200
 # Too short to give a value away. With its length, it still tells thousands apart.
 _HASH_BITS = 24
 _TOKEN = re.compile(r"\w+|\W")
 _WORD_BEFORE, _WORD_AFTER = re.compile(r"\w*\W*$"), re.compile(r"\W*\w*")
+_LONG_WORD = re.compile(r"\w{4}")
 _POSSESSIVE = re.compile(r"(?<=\w['’])S\b")
 
 
@@ -35,10 +38,16 @@ def _title(words: str) -> str:
     return _POSSESSIVE.sub("s", words.title())
 
 
+def _not_all_capitals(words: str) -> str:
+    """One word in capitals, or only short ones, may be initials."""
+    is_heading = words.isupper() and " " in words and _LONG_WORD.search(words)
+    return _title(words) if is_heading else words
+
+
 # At a tie, the earlier is taken.
 _CASES: dict[str, Callable[[str], str]] = {
     "kept": str,
-    "not all capitals": lambda words: _title(words) if words.isupper() else words,
+    "not all capitals": _not_all_capitals,
     "first capital": lambda words: words[:1].upper() + words[1:],
     "upper": str.upper,
     "lower": str.lower,
@@ -69,6 +78,8 @@ def learn_rules(examples: Sequence[Example]) -> Spelling:
 
     They are kept only if more cells then come out exactly.
     """
+    # A rule respells. It must not make up what a text leaves out, such as a legal form.
+    examples = [e for e in examples if fold_name(e.words) == fold_name(e.cell)]
 
     def distance(written: Iterable[str]) -> float:
         return sum(e.weight * _distance(w, e.cell) for w, e in zip(written, examples, strict=True))
@@ -101,7 +112,8 @@ def learn_known(
     """The masks of the values that have one spelling, or one that beats the rules."""
     by_form = defaultdict(list)
     for example in examples:
-        by_form[form_of(example.words)].append(example)
+        if len(example.cell) <= _LONGEST_KNOWN:
+            by_form[form_of(example.words)].append(example)
     known = {}
     for form, own in by_form.items():
         weights: dict[str, float] = defaultdict(float)
@@ -176,6 +188,8 @@ def _rewrites(words: str, cell: str) -> Iterator[tuple[int, Rewrite]]:
         after = _WORD_AFTER.findall("".join(ours[end:]))[0]
         # What is there already is not added again.
         changed = _whole(old) if old else f"(?<!{_literal(new)})(?!{_literal(new)})"
+        if not old and new.strip().lower() in notation().ARTICLES:
+            changed += f"(?!(?:{'|'.join(sorted(notation().ARTICLES))}) )"
         if old and new.endswith(".") and not old.endswith("."):
             changed += r"\.?"
         if (form := fold_name(new)) in notation().LEGAL_FORMS and form == fold_name(old):

@@ -127,15 +127,14 @@ class TextSlot(Slot):
 
     def _spelling(self, values: GoldValues) -> Spelling:
         # An article that every value has is added even where it was not found with the words.
-        are_bare = "articles" in self.habits and all(_article(v.cell) for _, v in values)
+        are_bare = "articles" in self.habits and len({_article(v.cell) for _, v in values}) == 1
         uncopied = [(d, value) for d, value in values if are_bare or not _is_copied(d, value)]
         fewest = max(FEWEST_DOCUMENTS, _RESPELT * len(values))
         if len(uncopied) >= fewest:
-            slot = replace(self, habits={}) if are_bare else self
-            examples, cells = (
-                slot._examples(values),
-                {(d.text, _one_line(v.cell)) for d, v in uncopied},
-            )
+            examples = self._examples(values)
+            if are_bare:
+                examples += replace(self, habits={})._examples(values)
+            cells = {(document.text, _one_line(value.cell)) for document, value in uncopied}
             # A value that its text does not state at all shows no habit.
             if round(sum(e.weight for e in examples if (e.document, e.cell) in cells)) >= fewest:
                 rules = learn_rules(examples[:: len(examples) // _MOST_EXAMPLES + 1])
