@@ -49,6 +49,7 @@ class Reading:
         scores: dict[str, float] | None = None,
     ) -> ConceptNode:
         tokens = self.tokens
+        place = slot.completed(tokens.text, place)
         negated, hypothetical = tokens.grammar.modality(tokens)
         return ConceptNode(
             slot.record,

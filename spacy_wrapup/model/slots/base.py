@@ -71,6 +71,10 @@ class Slot:
         """Whether words that were found can be a value of this slot at all."""
         return True
 
+    def completed(self, text: str, place: Place) -> Place:
+        """Words that were found, with any beside them that their meaning depends on."""
+        return place
+
     def written(self, value: Value, date: str | None = None) -> Value:
         """A value that was found, with its normal form and as the gold would write it."""
         if self.is_open and (line := " ".join(value.value.split())) != value.value:
