@@ -40,13 +40,13 @@ def analyst(tmp_path, monkeypatch):
 def test_init_drafts_the_kinds_of_slot(wrapup, analyst):
     assert wrapup("init", "keys", *analyst).code == 0
     assert read_schema("schema.yml").to_dict()["records"] == {
-        "company": {"per_document": True, "key": "Name", "slots": {"Name": "text"}},
+        "company": {"per_document": True, "key": "Name", "slots": {"Name": "name"}},
         "deal": {
             "per_document": True,
             "key": "Sites",
             "slots": {
                 "Buyer": {"to": "company"},
-                "Sites": {"many": True},
+                "Sites": {"kind": "name", "many": True},
                 "Price": "number",
                 "Closed": "date",
                 "Stage": {"values": ["Done", "agreed"]},
