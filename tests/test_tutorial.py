@@ -48,7 +48,9 @@ def test_tutorial(wrapup, tmp_path, monkeypatch):
     ours, theirs = rows("new.csv"), rows("unseen.csv")
     assert ours[0][: len(theirs[0])] == theirs[0]
     assert [row[0] for row in ours] == [row[0] for row in theirs]
-    cells = [pair for both in zip(ours[1:], theirs[1:], strict=True) for pair in zip(*both, strict=False)]
+    cells = [
+        pair for both in zip(ours[1:], theirs[1:], strict=True) for pair in zip(*both, strict=False)
+    ]
     assert sum(a == b for a, b in cells) > 0.85 * len(cells)
     assert float(re.search(r"overall(?: +([\d.]+)){3}", results["score"].out)[1]) > 80
     assert f"skipped {len(theirs) - 3} of" in results["train"].err

@@ -47,7 +47,7 @@ class Gold:
         for record in document.records or ():
             for name, position, value in record.items():
                 if (slot := schema.slot(record.type, name)).is_open:
-                    places = everywhere = slot.places(locator, value)
+                    places = everywhere = slot.teaching_places(locator, value)
                     if value.start is not None:
                         everywhere = slot.places(locator, replace(value, start=None, end=None))
                     near = slot.near_places(locator, value)
@@ -68,6 +68,11 @@ class Gold:
                 forms = [value.value] if slot.to else slot.accepted(value, self.document.date)
                 for form in forms:
                     holders[slot.label, form].append((record.id, index))
+        # The one clear near match of a value that the text lacks stands for it.
+        for own in self.open:
+            for start, end in set(own.places).intersection(own.near):
+                for form in own.slot.stated(self.document.text[start:end], self.document.date):
+                    holders[own.slot.label, form].append((own.record.id, own.position))
         return dict(holders)
 
     @cached_property
@@ -83,7 +88,8 @@ class Gold:
     def near(self) -> dict[str, list[Place]]:
         near: dict[str, list[Place]] = defaultdict(list)
         for own in self.open:
-            near[own.slot.label] += own.near
+            if own.slot.label not in self.per_mention:
+                near[own.slot.label] += own.near
         return dict(near)
 
     @cached_property

@@ -27,8 +27,10 @@ class Targets:
         for value in gold.open:
             column = column_of[value.slot.label]
             self.document[0, column] = 1
-            doubtful = [] if value.slot.label in gold.per_mention else value.everywhere
-            for head, _ in _heads(tokens, [*doubtful, *value.near]):
+            doubtful = (
+                [] if value.slot.label in gold.per_mention else [*value.everywhere, *value.near]
+            )
+            for head, _ in _heads(tokens, doubtful):
                 self.words[head, column] = self.words[head, column] or -1
             for head, words in _heads(tokens, value.places):
                 self.words[head, column] = self.sentences[tokens.sentences[head], column] = 1
