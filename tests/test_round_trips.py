@@ -60,7 +60,11 @@ def marked_corpora(draw):
     schema, documents = draw(corpora())
     names = [slot.name for slot in schema.slots()]
     separators = {name: draw(st.sampled_from([";", ", ", "\n"])) for name in names}
-    own = TableLayout(("Notes", *reversed(names), "Ref", "Story"), "Ref", "Story", "", separators)
+    columns, suffix = (
+        ("Notes", *reversed(names), "Ref", "Story"),
+        draw(st.sampled_from(["", ".pdf"])),
+    )
+    own = TableLayout(columns, id="Ref", text="Story", suffix=suffix, separators=separators)
     schema = replace(schema, table=draw(st.sampled_from([own, TableLayout()])))
 
     def mark(value, text, slot):
