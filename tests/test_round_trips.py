@@ -161,9 +161,8 @@ def test_a_sheet_shows_which_value_is_denied(tmp_path):
     *_, row = csv.DictReader((tmp_path / "out.csv").read_text("utf-8-sig").splitlines())
     header, cells = openpyxl.load_workbook(tmp_path / "out.xlsx")["deal"].values
     for shown in (row, dict(zip(header, cells, strict=True))):
-        assert shown["buyer"] == "[negated] f1"
-        assert shown["prices"] == "five; [hypothetical] six"
-        assert shown["_normal prices"] == "5; [hypothetical] 6"
+        assert (shown["buyer"], shown["_negated buyer"]) == ("f1", "f1")
+        assert (shown["prices"], shown["_hypothetical prices"]) == ("five; six", "six")
 
 
 def test_sqlite_shows_which_value_is_denied(tmp_path):

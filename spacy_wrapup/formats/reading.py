@@ -23,7 +23,7 @@ from spacy_wrapup.formats.documents.ids import DistinctIds
 from spacy_wrapup.formats.documents.jsonl import JSONL_SUFFIXES, lines_of, read_jsonl
 from spacy_wrapup.formats.joining import Texts
 from spacy_wrapup.formats.options import Options
-from spacy_wrapup.formats.validation import RawDocument, parse_document
+from spacy_wrapup.formats.validation import RawDocument, completed, parse_document
 from spacy_wrapup.model.names import some
 from spacy_wrapup.model.records import Document
 from spacy_wrapup.model.schema import Schema
@@ -55,8 +55,6 @@ def read_lines(
 def read_keys(
     splits: Sequence[Source | Sequence[Source] | None],
     schema: Schema,
-    *,
-    need_text: bool = True,
     **options: Any,
 ) -> list[list[Document]]:
     """The gold documents of each split: one file, several, or None for an empty one.
@@ -69,10 +67,10 @@ def read_keys(
     read = [reader.read_all(paths) for paths in sources]
     names = [", ".join(map(str, paths)) for paths in sources]
     read[0].extend(reader.without_keys(", ".join(filter(None, names))))
-    if need_text and reader.texts:
+    if reader.texts:
         read = [_with_words(documents, reader.texts, reader.options) for documents in read]
     return [
-        _gold(documents, name, need_text, reader.options) if name else []
+        _gold(documents, name, reader.options) if name else []
         for documents, name in zip(read, names, strict=True)
     ]
 
@@ -100,9 +98,7 @@ def _with_words(documents: list[Document], texts: Texts, options: Options) -> li
     return [document for document in documents if document.id not in empty]
 
 
-def _gold(
-    documents: list[Document], name: str, need_text: bool, options: Options
-) -> list[Document]:
+def _gold(documents: list[Document], name: str, options: Options) -> list[Document]:
     gold = [document for document in documents if document.is_gold]
     unread = [d.id for d in documents if d.records is None]
     unreviewed = [d.id for d in documents if d.records is not None and not d.reviewed]
@@ -115,8 +111,8 @@ def _gold(
             f"{name}: no document has an answer key (gold). Add records, or check our output and "
             'mark it: `"reviewed": true` in JSON Lines, "yes" under `_reviewed` in a table.'
         )
-    textless = [d.id for d in gold if d.records and not d.text]
-    if need_text and (textless or not any(document.text for document in gold)):
+    textless = [d.id for d in gold if any(r.slots for r in d.records or ()) and not d.text]
+    if textless or not any(document.text for document in gold):
         raise WrapupError(
             f"{name}: there is no text for {some(textless or [d.id for d in gold])}. "
             "Say where the texts are with --texts, or name their column with --text-column."
@@ -191,7 +187,8 @@ class Reader:
                 f"no row in {source}, so they count as unread: {some(d.id for d in left)}. "
                 "If they were read and hold nothing to report, pass --no-row nothing."
             )
-        return [replace(d, records=[] if nothing else None, reviewed=True) for d in left]
+        records = completed([], self.schema) if self.schema else []
+        return [replace(d, records=records[:] if nothing else None, reviewed=True) for d in left]
 
     def _with_text(self, raw: RawDocument) -> RawDocument:
         if not self.texts or not isinstance(raw.data, dict):

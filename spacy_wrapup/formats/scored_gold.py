@@ -22,7 +22,7 @@ class _Admitting(ClosedSlot):
 
 
 def read_scored(path: Path, schema: Schema, **options: Any) -> list[Document]:
-    documents = list(read_documents(path, _admitting(schema), **options))
+    documents = list(read_documents(path, admitting(schema), **options))
     _report(path, documents, schema, options)
     return documents
 
@@ -31,7 +31,7 @@ def read_splits(
     train: Sequence[Path], scored: Sequence[Path | None], schema: Schema, **options: Any
 ) -> list[list[Document]]:
     """As `read_keys`. Only the first split is learned from, so there a new member is a typo."""
-    splits = read_keys([train, *scored], _admitting(schema), **options)
+    splits = read_keys([train, *scored], admitting(schema), **options)
     if _new_members(splits[0], schema):
         # For the error, which names the row.
         options["notify"] = lambda message: None
@@ -41,7 +41,7 @@ def read_splits(
     return splits
 
 
-def _admitting(schema: Schema) -> Schema:
+def admitting(schema: Schema) -> Schema:
     return schema.changed(
         lambda s: _Admitting(s.record, s.name, s.many, values=s.values) if s.is_closed else s
     )

@@ -117,7 +117,7 @@ class _Parser:
         self.checked(_DOCUMENT_DATE, Value(words), "date")
         normal = None if words.isdigit() else _DOCUMENT_DATE.normal(words)
         if normal is None or not _is_iso_date(normal):
-            self.refuse("date", f"{words!r} is not a date. Write it as 2024-03-05.")
+            self.refuse("date", f"{words!r} is not a clear date. Write it as 2024-03-05.")
         return normal
 
     def records(self, items: Any) -> list[Record]:

@@ -66,11 +66,13 @@ def make_corpus(
         from spacy_wrapup.formats.documents.docbin import to_doc
         from spacy_wrapup.formats.reading import read_keys
         from spacy_wrapup.formats.schema import read_schema
+        from spacy_wrapup.formats.scored_gold import admitting
         from spacy_wrapup.model.records import Document
 
         if path is None or schema_file is None:
             raise WrapupError("Name the files: --paths.schema, --paths.train and --paths.dev.")
-        [documents] = read_keys([path], read_schema(schema_file), need_text=True, notify=print)
+        # The trainer reads its keys itself, so these are only ever scored.
+        [documents] = read_keys([path], admitting(read_schema(schema_file)), notify=print)
         for gold in islice(documents, limit):
             yield Example(
                 to_doc(nlp, Document(gold.id, gold.text, date=gold.date)), to_doc(nlp, gold)

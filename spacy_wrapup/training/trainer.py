@@ -76,7 +76,7 @@ class Trainer:
                 "Name the schema and the keys: --paths.schema FILE --paths.train FILE"
             )
         schema = read_schema(self.schema)
-        [documents] = read_keys([Path(self.train)], schema, need_text=True, notify=print)
+        [documents] = read_keys([Path(self.train)], schema, notify=print)
         self.fit(nlp, schema, documents).show()
         return nlp
 

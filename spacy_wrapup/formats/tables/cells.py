@@ -9,7 +9,7 @@ from spacy_wrapup.model.names import loose
 # A value as JSON Lines has it.
 ValueData = dict[str, Any]
 
-# The marks of a value that every output shows. In a cell, they stand before it: `[negated] Altek`.
+# The marks of a value that every output shows. People type them as in `[negated] Altek`.
 SHOWN_MARKS = ("negated", "hypothetical")
 _MARK = re.compile(rf"\[({'|'.join(SHOWN_MARKS)})\]\s*(?=\S)", re.IGNORECASE)
 # What people type in a cell that has nothing to say.
@@ -36,10 +36,9 @@ def spellings(value: ValueData) -> list[str]:
     return [value.get("coded") or value["value"], *value.get("alternatives", ())]
 
 
-def marked(value: ValueData, marks: Iterable[str]) -> list[str]:
-    """The value's spellings as a cell shows them, with those of these marks that it has."""
-    first, *others = map(one_line, spellings(value))
-    return ["".join(f"[{mark}] " for mark in marks if value.get(mark)) + first, *others]
+def shown(value: ValueData) -> list[str]:
+    """The value's spellings as a cell shows them."""
+    return list(map(one_line, spellings(value)))
 
 
 def unmarked(words: list[str]) -> ValueData:
@@ -50,17 +49,17 @@ def unmarked(words: list[str]) -> ValueData:
     return value
 
 
-def means_itself(value: ValueData, marks: Iterable[str]) -> bool:
+def means_itself(value: ValueData) -> bool:
     """Whether a cell that shows the value tells all of it."""
-    words = marked(value, marks)
+    words = shown(value)
     is_plain = not (BLANK.fullmatch(words[0]) or ERROR.fullmatch(words[0]))
     return is_plain and unmarked(words) == {"alternatives": [], **value}
 
 
-def join_cell(values: Iterable[ValueData], separator: str, marks: Iterable[str]) -> str:
+def join_cell(values: Iterable[ValueData], separator: str) -> str:
     """With no separator, the cell is one that holds a single value."""
     signs = rf"[\\|{separator and ';'}{separator.strip()}]"
-    escaped = ((re.sub(signs, r"\\\g<0>", words) for words in marked(v, marks)) for v in values)
+    escaped = ((re.sub(signs, r"\\\g<0>", words) for words in shown(v)) for v in values)
     return separator.join(map(" | ".join, escaped))
 
 

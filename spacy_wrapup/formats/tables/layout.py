@@ -11,7 +11,7 @@ from typing import Any
 
 from spacy_wrapup.errors import WrapupError
 from spacy_wrapup.formats.tables import sheets
-from spacy_wrapup.formats.tables.cells import SHOWN_MARKS, join_cell, means_itself
+from spacy_wrapup.formats.tables.cells import join_cell, means_itself
 from spacy_wrapup.formats.tables.csv_files import write_csv
 from spacy_wrapup.formats.tables.fields import FLAGS, field_of, slot_columns
 from spacy_wrapup.formats.tables.long_cells import CONTINUED, continued
@@ -174,17 +174,15 @@ def _record_cells(record: Record, document: Document, schema: Schema, **details:
         details["empty"] = True
     if record.confidence is not None:
         details["confidence"] = record.confidence
-    # The user's own columns have no marks in them: there, each has a column of ours.
-    marks = () if schema.table.columns else SHOWN_MARKS
     for column, slot, field in slot_columns(schema.slot(record.type, s) for s in record.slots):
         values, separator = record.values(slot.name), schema.table.separator(slot)
         if field == "value":
             whole = [value.to_dict() for value in values]
-            cells[column] = _typed(join_cell(whole, separator, marks), slot)
-            if not all(means_itself(value, marks) for value in whole):
+            cells[column] = _typed(join_cell(whole, separator), slot)
+            if not all(map(means_itself, whole)):
                 details.setdefault("slots", {})[slot.name] = whole
-        elif field not in marks and (shown := _shown(values, field, document.text)):
-            cells[column] = join_cell(shown, separator, marks if field == "normal" else ())
+        elif shown := _shown(values, field, document.text):
+            cells[column] = join_cell(shown, separator)
     return {**cells, sheets.DETAILS: _json(details)}
 
 
@@ -194,7 +192,6 @@ def _shown(values: list[Value], field: str, text: str) -> list[dict[str, Any]]:
         return []
     return [
         {"value": value.cell if field in FLAGS else str(item)}
-        | {mark: getattr(value, mark) for mark in SHOWN_MARKS}
         for value in values
         if (item := field_of(value, field, text))
     ]

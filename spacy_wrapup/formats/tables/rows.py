@@ -10,11 +10,10 @@ from spacy_wrapup.errors import WrapupError
 from spacy_wrapup.formats.tables import cells, sheets
 from spacy_wrapup.formats.tables.cells import ValueData, spellings
 from spacy_wrapup.formats.tables.columns import Table
-from spacy_wrapup.formats.tables.fields import column_of
 from spacy_wrapup.formats.tables.sheets import Row
 from spacy_wrapup.formats.validation import RECORD_MARKS
 from spacy_wrapup.model.folding import fold
-from spacy_wrapup.model.names import choices, find_name, loose
+from spacy_wrapup.model.names import choices, find_name
 from spacy_wrapup.model.schema import Schema
 from spacy_wrapup.model.slots import Slot
 
@@ -57,9 +56,8 @@ def read_record(table: Table, row: Row, schema: Schema) -> RowRecord | None:
     slots: dict[str, list[ValueData]] = {}
     for name, columns in table.slots[record_type].items():
         slot = schema.slot(record_type, name)
-        marks = [m for m in cells.SHOWN_MARKS if loose(column_of(m, slot)) not in table.names]
         try:
-            written = [(cells.marked(v, marks), v) for v in details.get("slots", {}).get(name, ())]
+            written = [(cells.shown(v), v) for v in details.get("slots", {}).get(name, ())]
         except (AttributeError, KeyError, TypeError):
             raise _damaged(table, row, sheets.DETAILS) from None
         commas = "," in schema.table.separator(slot)
