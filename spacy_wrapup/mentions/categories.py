@@ -60,18 +60,22 @@ class Categoriser:
         table[self.scorer.features] = self.rarities
         return table
 
+    def scores(self, schema: Schema, text: str) -> list[tuple[Slot, np.ndarray]]:
+        [scores] = self.scorer.log_odds(text_row(self.template, text, opening(text), self.rarity))
+        slots = [schema.slot(*name) for name in self.slots]
+        ends = np.cumsum([len(slot.values) for slot in slots])
+        return list(zip(slots, np.split(scores, ends[:-1]), strict=True))
+
     def nodes(self, schema: Schema, tokens: Tokens) -> Iterator[ConceptNode]:
         text, title = tokens.readable, opening(tokens.readable)
-        [scores] = self.scorer.log_odds(text_row(self.template, text, title, self.rarity))
         stated = set(stems(text)), set(stems(title))
         count = min(len(tokens.sentence_bounds) - 1, _MOST_SENTENCES)
         places = [sentence_place(tokens, sentence) for sentence in range(count)]
         sentences = [text[start:end] for start, end in places]
         telling, sentence_stems = self._telling(sentences), [set(stems(s)) for s in sentences]
         first = 0
-        for slot in (schema.slot(*name) for name in self.slots):
+        for slot, own in self.scores(schema, text):
             names, members = member_names(slot), list(slot.values)
-            own = scores[first : first + len(members)]
             likeness = np.array([[self._likeness(n, words) for words in stated] for n in names])
             order = np.argsort(-own - _NAMED * likeness[:, :, 0].sum(axis=1), kind="stable")
             for number in order[: _MOST_MEMBERS * (1 + slot.many)].tolist():

@@ -53,10 +53,10 @@ def fit_categoriser(
 
     weights, biases = [], []
     for slot in slots:
-        records = [[r for r in gold.records.values() if r.type == slot.record] for gold in golds]
-        members = [{v.value for r in own for v in r.values(slot.name)} for own in records]
-        taught = np.flatnonzero(list(map(len, records)) + np.array(_is_whole(golds[0], slot)))
-        held = np.array([[m in own for m in slot.values] for own in members], np.float32)[taught]
+        is_whole = golds[0].schema.records[slot.record].per_document
+        has_record = [any(r.type == slot.record for r in gold.records.values()) for gold in golds]
+        taught = np.flatnonzero(np.array(has_record) | is_whole)
+        held = np.array([held_members(gold, slot) for gold in golds], np.float32)[taught]
         biases.append(held.sum(axis=0) / max(len(held), 1))
         weights.append(np.zeros((len(features) + 1, len(slot.values)), dtype=np.float32))
         if len(taught) and len(features):
@@ -75,5 +75,7 @@ def fit_categoriser(
     )
 
 
-def _is_whole(gold: Gold, slot: Slot) -> bool:
-    return gold.schema.records[slot.record].per_document
+def held_members(gold: Gold, slot: Slot) -> list[bool]:
+    records = (record for record in gold.records.values() if record.type == slot.record)
+    held = {value.value for record in records for value in record.values(slot.name)}
+    return [member in held for member in slot.values]

@@ -1,6 +1,6 @@
 """Cross-fits the concept scorers and the dictionary."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
@@ -12,9 +12,10 @@ from spacy_wrapup.features.edges import LEFT, RIGHT
 from spacy_wrapup.features.heads import Projection
 from spacy_wrapup.features.templates import TEMPLATES
 from spacy_wrapup.features.topics import bags
-from spacy_wrapup.learners.folds import NO_FOLD, all_folds, leaving_out
+from spacy_wrapup.learners.folds import FOLDS, NO_FOLD, all_folds, leaving_out
 from spacy_wrapup.learners.linear import HashedLinear, binary_rows
 from spacy_wrapup.learners.network import Network
+from spacy_wrapup.mentions.categories import Categoriser
 from spacy_wrapup.mentions.cuts import learn_cuts
 from spacy_wrapup.mentions.dictionary import Dictionary, Entry
 from spacy_wrapup.mentions.labels import Labels
@@ -23,7 +24,7 @@ from spacy_wrapup.mentions.scorers import FIRST_TEMPLATES, Scorers, WordFeatures
 from spacy_wrapup.model.folding import fold
 from spacy_wrapup.model.nodes import ConceptNode
 from spacy_wrapup.progress import track
-from spacy_wrapup.training.categories import categorised_slots, fit_categoriser
+from spacy_wrapup.training.categories import categorised_slots, fit_categoriser, held_members
 from spacy_wrapup.training.gold.located import Gold
 from spacy_wrapup.training.gold.targets import Targets
 
@@ -54,6 +55,8 @@ class FittedConcepts(NamedTuple):
     dictionary: Dictionary
     # Each document's nodes, from scorers that did not see it.
     nodes: list[list[ConceptNode]]
+    # By slot: what twice the examples added to its scorer's average precision.
+    gains: dict[str, float]
 
 
 def fit_concepts(
@@ -82,7 +85,9 @@ def fit_concepts(
         dictionary.apply(found.seen.reading, scorers.nodes(found, labels))
         for found, (scorers, dictionary) in zip(scores, map(models.__getitem__, folds), strict=True)
     ]
-    return FittedConcepts(*models[NO_FOLD], nodes)
+    return FittedConcepts(
+        *models[NO_FOLD], nodes, lessons.gains({n: own[0] for n, own in models.items()})
+    )
 
 
 def _floors(scores: np.ndarray, labelled: np.ndarray) -> np.ndarray:
@@ -205,13 +210,53 @@ class _Lessons:
             pattern_bias=patterns.bias,
             floors=np.zeros(len(self.labels.slots)),
             known=[dict(sorted(counts.items())) for counts in known.values()],
-            categoriser=fit_categoriser(
-                categorised_slots(self.golds),
-                [self.golds[number] for number in taught],
-                [self.seen[number].reading.tokens.readable for number in taught],
-            ),
+            categoriser=self._categoriser(taught),
         )
         return scorers, Dictionary(self.labels.schema, [*self.written, *self._entries(patterns)])
+
+    def gains(self, scorers: dict[int, Scorers]) -> dict[str, float]:
+        """Scorers that learned from two folds, against those that had four, on the other three."""
+        from sklearn.metrics import average_precision_score
+
+        if len(scorers) <= FOLDS:
+            return {}
+        few, tested = self.head_folds < 2, range(2, FOLDS)
+        words = HashedLinear.fit(self.word_rows[few], self.labelled[few], *_SETTINGS["words"])
+        categoriser = self._categoriser(np.flatnonzero(self.folds < 2).tolist())
+        # For each slot: whether each candidate is right, and its two scores.
+        trials: dict[str, list[np.ndarray]] = defaultdict(list)
+        for tested_fold in tested:
+            rows, right = (
+                part[self.head_folds == tested_fold] for part in (self.word_rows, self.labelled)
+            )
+            both = np.dstack(
+                [right == 1, words.log_odds(rows), scorers[tested_fold].words.log_odds(rows)]
+            )
+            for column, slot in enumerate(self.labels.slots):
+                trials[slot.label].append(both[:, column])
+            for number in np.flatnonzero(self.folds == tested_fold) if categoriser else ():
+                gold, text = self.golds[number], self.seen[number].reading.tokens.readable
+                pair = (
+                    own.scores(gold.schema, text)
+                    for own in (categoriser, scorers[tested_fold].categoriser)
+                    if own
+                )
+                for (slot, before), (_, after) in zip(*pair, strict=True):
+                    trials[slot.label].append(
+                        np.column_stack([held_members(gold, slot), before, after])
+                    )
+        stacked = {label: np.vstack(own).T for label, own in trials.items()}
+        return {
+            label: average_precision_score(right, after) - average_precision_score(right, before)
+            for label, (right, before, after) in stacked.items()
+            if right.any()
+        }
+
+    def _categoriser(self, taught: list[int]) -> Categoriser | None:
+        texts = [self.seen[number].reading.tokens.readable for number in taught]
+        return fit_categoriser(
+            categorised_slots(self.golds), [self.golds[n] for n in taught], texts
+        )
 
     def _rows(self, features: list[Any], labels: list[np.ndarray]) -> _Rows:
         """From each document's rows."""

@@ -1,6 +1,6 @@
 """What training tells the user: how good the result is, and what held it back."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from rich.console import Console
 
@@ -33,8 +33,8 @@ class Summary:
     # The positive and negative examples of each classifier.
     examples: dict[str, tuple[int, int]]
     analyser: Analyser
-    # By slot: what the second half of the examples added to its scorer's average precision.
-    gains: dict[str, float] = field(default_factory=dict)
+    # By slot: what twice the examples added to its scorer's average precision.
+    gains: dict[str, float]
 
     def not_found(self) -> list[str]:
         return [

@@ -56,6 +56,7 @@ class Analysed(NamedTuple):
     folds: np.ndarray
     # How many were left out because they have no words.
     blank: int
+    gains: dict[str, float]
 
 
 @dataclass
@@ -122,10 +123,10 @@ class Trainer:
             Discourse(schema, own, nodes, find_referents(own, nodes, closed), gold.document.date)
             for own, nodes, gold in zip(tokens, concepts.nodes, golds, strict=True)
         ]
-        return Analysed(discourses, golds, folds, blank=len(documents) - len(worded))
+        return Analysed(discourses, golds, folds, len(documents) - len(worded), concepts.gains)
 
     def fit_stages(self, nlp: Language, analysed: Analysed) -> Summary:
-        builder, (discourses, golds, folds, blank) = _component(nlp, RecordBuilder), analysed
+        builder, (discourses, golds, folds, blank, gains) = _component(nlp, RecordBuilder), analysed
         with threadpool_limits(1), collector_paused():
             fitted = fit_discourse(discourses, golds, folds, self.learner, self.untrained)
             documents = [gold.document for gold in golds]
@@ -138,7 +139,7 @@ class Trainer:
             has_rows = any(kind.per_document for kind in golds[0].schema.records.values())
             builder.first_pass = None if has_rows else fit_skipping(texts, reported, folds)
         builder.schema, builder.analyser = golds[0].schema, fitted.analyser
-        return Summary(golds, blank, predicted, scores, fitted.examples, fitted.analyser)
+        return Summary(golds, blank, predicted, scores, fitted.examples, fitted.analyser, gains)
 
     def _parse(
         self, nlp: Language, first_learned: str, texts: list[str], passages: dict[str, list[Place]]
