@@ -18,12 +18,13 @@ import statistics
 import subprocess
 import sys
 import tarfile
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from benchmarks.corpora.sources import ASSETS, read_rows, write_rows
-from benchmarks.table_f1 import OVERALL, Rows, cell_values, table_f1
+from benchmarks.table_f1 import OVERALL, Rows, table_f1
 
 ROOT = Path(__file__).parent.parent
 RECORDED = Path(__file__).with_suffix(".json")
@@ -42,6 +43,13 @@ start = time.process_time()
 for doc in nlp.pipe(texts):
     pass
 print(time.process_time() - start)
+"""
+# Writes the output lines of `nlp.pipe`.
+_LINES = """
+import json, sys, spacy, spacy_wrapup
+lines = [json.loads(line) for line in open(sys.argv[2], encoding="utf-8")]
+for line, doc in zip(lines, spacy.load(sys.argv[1]).pipe(line["text"] for line in lines)):
+    print(json.dumps(spacy_wrapup.to_line(doc, id=line["id"])))
 """
 
 
@@ -159,13 +167,15 @@ class Scoreboard:
         model, texts = self.work / "muc4-flat", self.lines("muc4-flat", "dev")
         added = " rebels kidnapped and murdered mayor hector ramos yesterday in san miguel."
         altered, lines = self.work / "altered.jsonl", _read(texts)
-        more = ({"text": line["text"] + added} for line in lines if not line["records"])
+        more = ({**line, "text": line["text"] + added} for line in lines if not line["records"])
         altered.write_text("".join(json.dumps(line) + "\n" for line in more), encoding="utf-8")
-        for name, path in (("as they are", texts), ("with a sentence added", altered)):
-            kept, found = (
-                _values(self.extract(model, path, *o)) for o in ([], ["--no-first-pass"])
-            )
-            yield f"% of values past the first pass, {name}", 100 * kept / found
+        for name, path in (("muc4-flat", texts), ("with a sentence added", altered)):
+            yield f"% of values that survive extract, {name}", self.surviving(model, path)
+
+    def surviving(self, model: Path, texts: Path) -> float:
+        """The share of the values that `nlp.pipe` reports."""
+        found = _values(map(json.loads, self.python("-c", _LINES, model, texts).splitlines()))
+        return 100 * (found & _values(_read(self.extract(model, texts)))).total() / found.total()
 
     def tables(self, name: str) -> Path:
         """The folder with a corpus's coded tables."""
@@ -182,9 +192,9 @@ class Scoreboard:
         self.wrapup("train", *options, "--output", project / "model", "--overwrite")
         return project / "model"
 
-    def fill_table(self, model: Path, texts: Path, *options: str) -> Rows:
+    def fill_table(self, model: Path, texts: Path) -> Rows:
         output = model.with_name("new.csv")
-        self.wrapup("extract", model, texts, "--output", output, "--overwrite", *options)
+        self.wrapup("extract", model, texts, "--output", output, "--overwrite")
         return read_rows(output)
 
     def pdfs(self, name: str, rows: Rows) -> Path:
@@ -204,7 +214,7 @@ class Scoreboard:
 
     def kleister(self) -> Figures:
         rows, table = read_rows(self.tables("kleister-nda") / "train.csv"), self.work / "table.csv"
-        gold, predicted, unhurried = [], [], []
+        gold, predicted = [], []
         for fold in range(1 if self.quick else FOLDS):
             known = [row for n, row in enumerate(rows) if n % FOLDS != fold]
             write_rows(table, known)
@@ -212,11 +222,10 @@ class Scoreboard:
             unseen = self.pdfs("unseen", rows[fold::FOLDS])
             gold += rows[fold::FOLDS]
             predicted += self.fill_table(model, unseen)
-            unhurried += self.fill_table(model, unseen, "--no-first-pass")
         yield from _table_figures("kleister-nda, held out", predicted, gold)
-        kept, found = (cell_values(each, gold) for each in (predicted, unhurried))
-        share = 100 * (kept & found).total() / found.total()
-        yield "% of values past the first pass, kleister-nda", share
+        texts = self.work / "agreements.jsonl"
+        self.wrapup("convert", unseen, "--output", texts, "--overwrite")
+        yield "% of values that survive extract, kleister-nda", self.surviving(model, texts)
 
     def kleister_speed(self) -> Figures:
         """From the PDFs to the table, as a ratio to stock `en_core_web_sm` on their text."""
@@ -242,9 +251,14 @@ def _read(path: Path) -> list[dict]:
     return [json.loads(line) for line in path.read_bytes().splitlines()]
 
 
-def _values(path: Path) -> int:
-    held = (v for line in _read(path) for r in line["records"] for v in r["slots"].values())
-    return sum(len(values) if isinstance(values, list) else 1 for values in held)
+def _values(lines: Iterable[dict]) -> Counter:
+    return Counter(
+        (line["id"], slot, value["value"])
+        for line in lines
+        for record in line["records"]
+        for slot, held in record["slots"].items()
+        for value in (held if isinstance(held, list) else [held])
+    )
 
 
 def _children_seconds() -> float:
@@ -294,7 +308,9 @@ def main() -> None:
     if by_corpus:
         _show("mean F1", mean(figures), mean(on_main))
     if options.record:
-        recorded[form] = on_main | figures
+        # Read again, as other parts may have been run beside this one.
+        recorded = json.loads(RECORDED.read_bytes())
+        recorded[form] |= figures
         RECORDED.write_text(json.dumps(recorded, indent=2) + "\n", encoding="utf-8")
 
 

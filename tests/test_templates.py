@@ -5,6 +5,7 @@ first release computed from it.
 """
 
 import json
+import re
 import shutil
 import zlib
 from collections import defaultdict
@@ -20,6 +21,7 @@ from spacy.tokens import Doc
 from spacy_wrapup import WrapupError
 from spacy_wrapup.discourse.analyser import untrained_stages
 from spacy_wrapup.features.heads import Heads
+from spacy_wrapup.features.nodes import Subject
 from spacy_wrapup.features.records import Proposal
 from spacy_wrapup.features.scene import Scene
 from spacy_wrapup.features.templates import TEMPLATES
@@ -126,9 +128,32 @@ def test_the_category_template_gives_a_nodes_scores_beside_those_of_mentions():
     }
 
 
+def test_the_pooling_templates_weigh_a_value_by_all_its_mentions():
+    def node(words, nth, confidence):
+        start = [match.start() for match in re.finditer(words, DOC.text)][nth]
+        place = start, start + len(words), start
+        return ConceptNode("company", "name", words, *place, (), False, False, confidence, {})
+
+    nodes = [node("Zyrbek", 0, 0.5), node("Quolm", 0, 0.25), node("Quolm", 1, 0.5)]
+    scene, last = Scene(discourse(nodes), Candidates()), Subject(nodes[2], 0, 0)
+    assert TEMPLATES["same-value.v1"](scene, last) == {
+        "same value total": 0.75,
+        "same value best": 0.5,
+        "same value nodes": 2,
+        "same value lead": 0.25,
+        "first place": DOC.text.index("Quolm") / len(DOC.text),
+    }
+    assert TEMPLATES["place.v1"](scene, last) == {
+        "place in text": DOC.text.rindex("Quolm") / len(DOC.text),
+        "best before": 0.5,
+        "occurrences": 2,
+    }
+
+
 def test_every_template_is_pinned():
+    newer = {"text.v1", "category.v1", "same-value.v1", "place.v1"}
     pinned = {name for names in STAGES.values() for name in names}
-    assert TEMPLATES.keys() == pinned | PINNED["words"].keys() | {"text.v1", "category.v1"}
+    assert TEMPLATES.keys() == pinned | PINNED["words"].keys() | newer
 
 
 def test_a_pipeline_that_names_an_unknown_template_is_refused(demo_model, tmp_path):

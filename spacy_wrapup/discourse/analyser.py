@@ -33,18 +33,21 @@ _FIRST_TEMPLATES: dict[type[Stage], tuple[str, ...]] = {
 }
 # What training uses now.
 _TEMPLATES: dict[type[Stage], tuple[str, ...]] = {**_FIRST_TEMPLATES, Classify: ("category.v1",)}
+_POOLING = ("same-value.v1", "place.v1")
 _KINDS = {kind.name: kind for kind in _TEMPLATES}
 _LEARNERS = {"boosted": "boosted", "id3": "id3.learner", "untrained": "untrained"}
 # Enough for the paper's deepest schema: equipment, its process, and that one's capability.
 _GENERATIONS_INFERRED = 3
 
 
-def untrained_stages() -> list[Stage]:
+def untrained_stages(pooling: bool = False) -> list[Stage]:
+    """`pooling` is for gold in which one value stands for all the mentions that give it."""
+    templates = {**_TEMPLATES, Filter: _TEMPLATES[Filter] + _POOLING * pooling}
     rounds = range(1, _GENERATIONS_INFERRED + 1)
     again = [(name, round) for round in rounds for name in ("infer", "link", "split")]
     order = [(name, 0) for name in ("filter", "merge", "attach", "link", "split")]
     order += *again, ("classify", 0), ("default", 0), ("verify", 0)
-    return [_KINDS[name](_TEMPLATES[_KINDS[name]], round) for name, round in order]
+    return [_KINDS[name](templates[_KINDS[name]], round) for name, round in order]
 
 
 @dataclass(frozen=True)

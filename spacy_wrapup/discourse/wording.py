@@ -31,6 +31,14 @@ _NAMES = {
     "rare word in text score": "rarity of the words of its name in the text",
     "rare word in title score": "rarity of the words of its name in the opening",
     "mention score": "score of a mention that states it",
+    "same value total": "total score of the mentions that give this value",
+    "same value best": "best score of the mentions that give this value",
+    "same value nodes": "number of mentions that give this value",
+    "same value lead": "lead of this value over the best other",
+    "first place": "share of the text before the value's first mention",
+    "place in text": "share of the text before it",
+    "best before": "best score for the slot earlier in the text",
+    "occurrences": "number of times that these very words occur",
     "word": "head word",
     "role": "grammatical role",
     "entity": "entity label",
@@ -105,7 +113,8 @@ _FAMILIES = {
 # The counts that `features.templates.rough` has put into ever wider bands.
 _BANDED = re.compile(
     r"(length|mentions|extraction count|first sentence|sentence number|common sentences|distance"
-    r"|members|of this type|possible parents|record rank|referent rank|with this key|targets)$"
+    r"|members|of this type|possible parents|record rank|referent rank|with this key|targets"
+    r"|value nodes|occurrences)$"
 )
 
 

@@ -17,7 +17,7 @@ from spacy_wrapup.model.nodes import ConceptNode
 from spacy_wrapup.text.tokens import Gap, Tokens
 
 # These bound the work on a document with thousands of nodes.
-_LONGEST_LIST, _MOST_RIVALS, _MOST_SUITED = 12, 20, 5
+_LONGEST_LIST, _MOST_RIVALS, _MOST_SUITED, _MOST_OCCURRENCES = 12, 20, 5, 200
 _GAPS = {(a, b): f"{a.name}, {b.name}".lower().replace("_", " ") for a in Gap for b in Gap}
 _REPEATED = re.compile(r"(.)\1+")
 
@@ -148,6 +148,60 @@ def _among_closed_values(node: ConceptNode, by_label: dict[str, list[ConceptNode
             suited = (other.confidence * other.scores[cue] for other in nodes[:_MOST_SUITED])
             features[intern(f"suits {label}")] = max(suited)
     return features
+
+
+class _Pools:
+    """A document's nodes by the value that they give, wherever they stand."""
+
+    def __init__(self, scene: Scene, _: None) -> None:
+        pools: dict[tuple[str, str], list[ConceptNode]] = defaultdict(list)
+        best_so_far: dict[str, float] = defaultdict(float)
+        self.best_before: dict[int, float] = {}
+        for node in sorted(scene.discourse.nodes, key=lambda node: node.place):
+            slot = scene.schema.slot(node.type, node.slot)
+            pools[slot.label, slot.identity(node.value, scene.discourse.date)].append(node)
+            self.best_before[id(node)] = best_so_far[slot.label]
+            best_so_far[slot.label] = max(best_so_far[slot.label], node.confidence)
+        totals = {key: sum([node.confidence for node in own]) + 0.0 for key, own in pools.items()}
+        leaders: dict[str, list[float]] = defaultdict(list)
+        for (label, _form), total in sorted(totals.items(), key=lambda item: -item[1]):
+            leaders[label].append(total)
+        self.features: dict[int, Features] = {}
+        for key, own in pools.items():
+            best, second, *_rest = *leaders[key[0]][:2], 0.0
+            shared: Features = {
+                "same value total": totals[key],
+                "same value best": max([node.confidence for node in own]),
+                "same value nodes": rough(len(own)),
+                "same value lead": totals[key] - (best if best > totals[key] else second),
+                "first place": own[0].place[0] / len(scene.tokens.text),
+            }
+            self.features |= dict.fromkeys(map(id, own), shared)
+        self.positions: dict[str, list[int]] = defaultdict(list)
+        for position, word in enumerate(scene.tokens.lower):
+            self.positions[word].append(position)
+
+
+_pools = per_scene(_Pools)
+
+
+@template("same-value.v1")
+def same_value(scene: Scene, subject: Subject) -> Features:
+    return _pools(scene, None).features[id(subject.node)]
+
+
+@template("place.v1")
+def place(scene: Scene, subject: Subject) -> Features:
+    """Where it stands, and how often its very words recur: a wrong edge seldom does."""
+    node, pools, lower = subject.node, _pools(scene, None), scene.tokens.lower
+    covered = scene.tokens.covering(*node.place)
+    words = lower[covered.start : covered.stop]
+    starts = pools.positions[words[0]][:_MOST_OCCURRENCES]
+    return {
+        "place in text": node.place[0] / len(scene.tokens.text),
+        "best before": pools.best_before[id(node)],
+        "occurrences": rough(sum([lower[n : n + len(words)] == words for n in starts])),
+    }
 
 
 @template("node.v1")

@@ -108,7 +108,14 @@ class Dictionary:
 
     def apply(self, reading: Reading, learned: list[ConceptNode]) -> list[ConceptNode]:
         """The learned nodes, with those that written entries add and without those they forbid."""
-        nodes = {_identity(node): node for node in learned}
+        nodes: dict[tuple[str, Place, str], ConceptNode] = {}
+        # Parts of one date or amount have all become the whole. The likeliest speaks for them.
+        for node in sorted(learned, key=lambda node: -node.confidence):
+            if known := nodes.get(_identity(node)):
+                node = known._replace(
+                    confidence=min(round(known.confidence + node.confidence, 4), 1.0)
+                )
+            nodes[_identity(node)] = node
         forbidden = set()
         finder = _Finder(reading)
         for entry in self._written:

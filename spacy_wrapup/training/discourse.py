@@ -48,7 +48,7 @@ def fit_discourse(
     stages, states = [], [Candidates()] * len(discourses)
     counts: Counter[tuple[str, int]] = Counter()
     earlier: dict[str, list[_Lesson]] = defaultdict(list)
-    planned = untrained_stages()
+    planned = untrained_stages(pooling=not golds[0].per_mention)
     for stage in track(planned, "Learning the stages"):
         rounds = (record.round for state in states for record in state.records.values())
         if stage.round and max(rounds, default=0) < stage.round - (stage.name == "infer"):

@@ -16,7 +16,6 @@ from spacy_wrapup.model.candidates import (
     Foundation,
     best_first,
 )
-from spacy_wrapup.model.folding import fold
 from spacy_wrapup.model.nodes import CATEGORY, WRITTEN, ConceptNode
 
 if TYPE_CHECKING:
@@ -89,10 +88,9 @@ class Filter(Stage):
 
 def _whole(scene: Scene, id: int, name: str, values: list[CandidateValue]) -> CandidateRecord:
     """The document's one record of this type, which is certain. It takes each value once."""
-    distinct, seen = [], set()
+    distinct, seen, date = [], set(), scene.discourse.date
     for value in best_first(values):
-        normal = value.slot.normal(value.value, scene.discourse.date)
-        if (form := (value.slot.name, normal or fold(value.value))) not in seen:
+        if (form := (value.slot.name, value.slot.identity(value.value, date))) not in seen:
             seen.add(form)
             distinct.append(value)
     words = sorted({w for value in distinct if value.score >= _FOUNDING for w in value.words})

@@ -86,6 +86,10 @@ class Slot:
         """The standard form of the words, if they have one. `date` is the document's."""
         return None
 
+    def identity(self, words: str, date: str | None = None) -> str:
+        """What the wordings of one value have in common."""
+        return self.normal(words, date) or min(self.stated(words, date))
+
     def stated(self, words: str, date: str | None = None) -> frozenset[str]:
         """The forms of words that were found or predicted. They are right if one is `accepted`."""
         return frozenset((fold(words),))

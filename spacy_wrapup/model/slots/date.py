@@ -71,6 +71,17 @@ class DateSlot(NormalisedSlot):
         fitting = (n for n, name in _PRECISIONS.items() if n <= len(iso) and name in layouts)
         return str(layouts[_PRECISIONS[next(fitting)]].format(**notation().date_fields(iso)))
 
+    def admits(self, words: str, date: str | None = None) -> bool:
+        """A column of whole dates takes no month or year alone, as in "the __ day of May 2010"."""
+        takes_only_days = "padded" not in self.habits and [*self.habits.get("layouts", ())] == [
+            "day"
+        ]
+        if takes_only_days and any(
+            len(iso) < len(_TRIAL) for iso in self._read(words, date, "text order")
+        ):
+            return False
+        return super().admits(words, date)
+
     def completed(self, text: str, place: Place) -> Place:
         # Gold that copies the text may well copy a part of a date.
         copies = self.habits and "layouts" not in self.habits
