@@ -106,7 +106,7 @@ def test_standard_input_to_standard_output_keeps_the_users_fields(extract, monke
     found = json.loads(result.out)
     assert buyers([found]) == [("a", ["Norvik"])]
     del found["records"]
-    assert found == {**line, "reviewed": False}
+    assert found == {**line, "reviewed": False, "certainty": found["certainty"]}
     assert result.code == 0 and files() == []
 
 

@@ -24,7 +24,7 @@ _UNTRAINED = (4, 4)
 # One more neighbour is weighed if it is the right one at least this often.
 _WORTHWHILE = 0.004
 # With no more records than this, it costs little to weigh every pair.
-_FEW = 20
+FEW = 20
 # These bound the work on records with thousands of mentions.
 _MOST_PLACES, _MENTIONS_PER_RANK = 16, 4
 # A pair with less chance than this is not asked about.
@@ -123,8 +123,8 @@ class PairStage(Stage):
 
     def meetings(self, scene: Scene, search: Search) -> Iterator[Meeting]:
         reach = self.statistics.get("reach", {search.kind: _UNTRAINED}).get(search.kind)
-        if reach and len(scene.records) <= _FEW:
-            reach = _FEW, _FEW
+        if reach and len(scene.records) <= FEW:
+            reach = FEW, FEW
         sentences = scene.tokens.sentences
         for source in search.sources if reach and any(reach) else ():
             words = place_of(scene, source)

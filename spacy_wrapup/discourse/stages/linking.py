@@ -6,6 +6,7 @@ from sys import intern
 from typing import TYPE_CHECKING, Any
 
 from spacy_wrapup.discourse.pairs import (
+    FEW,
     UNSEEN,
     WORTH_ASKING,
     Neighbours,
@@ -22,7 +23,7 @@ from spacy_wrapup.model.slots import Slot
 if TYPE_CHECKING:
     from spacy_wrapup.training.gold.matching import Matching
 
-# Half of all the time on a dense text goes into links, so a pair needs more chance than usual.
+# Half of all the time on a dense text goes into links, so there a pair needs more chance.
 _LEAST_CHANCE = 0.05
 
 
@@ -75,13 +76,15 @@ class Link(PairStage):
             shares = {name: smoothed(counts[name], total) for name in names}
             by_position = chances.setdefault(kind, {"": dict.fromkeys(names, UNSEEN)})
             by_position[position] = {
-                n: share for n, share in shares.items() if share >= _LEAST_CHANCE
+                n: share for n, share in shares.items() if share >= WORTH_ASKING
             }
         return chances
 
     def questions(self, scene: Scene) -> list[Question]:
         learned, questions = self.statistics.get("chances"), []
-        least = self.statistics.get("least chance", WORTH_ASKING)
+        least = WORTH_ASKING
+        if len(scene.records) > FEW:
+            least = self.statistics.get("least chance", least)
         for search in self.searches(scene):
             slots = {slot.name: (intern(f"link {slot.label}"), slot) for slot in search.slots}
             by_position = {"": dict.fromkeys(slots, UNSEEN)}
