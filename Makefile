@@ -4,6 +4,7 @@ PYTEST_OPTIONS ?=
 BIN := .venv/bin
 DEMO := assets/microelectronics
 OUTPUT := output/demo
+LETTERS := assets/grant-letters
 
 .PHONY: demo test lint dev
 
@@ -15,6 +16,11 @@ demo: .venv/.installed
 	$(BIN)/python examples/show_records.py $(DEMO)/schema.yml $(OUTPUT)/records.jsonl 4
 	$(BIN)/wrapup report $(OUTPUT)/records.jsonl --model $(OUTPUT)/model \
 		--gold $(DEMO)/unseen.jsonl --output $(OUTPUT)/report.html --overwrite
+	$(BIN)/wrapup init $(LETTERS)/table.csv --texts $(LETTERS)/pdfs --output output/letters --overwrite
+	$(BIN)/wrapup train --schema output/letters/schema.yml --train $(LETTERS)/table.csv \
+		--texts $(LETTERS)/pdfs --output output/letters/model --overwrite
+	$(BIN)/wrapup extract output/letters/model $(LETTERS)/unseen --output output/letters/new.csv --overwrite
+	$(BIN)/python -m benchmarks.table_f1 output/letters/new.csv $(LETTERS)/unseen.csv
 
 test: dev
 	$(BIN)/python -m pytest $(PYTEST_OPTIONS)
