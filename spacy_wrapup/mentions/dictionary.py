@@ -30,6 +30,8 @@ _FIELDS: dict[str, type | tuple[type, ...]] = {
     **dict.fromkeys(("slot", *_SOURCES, "label", "role", "value"), str),
     "confidence": (int, float),
     "weight": (int, float),
+    # Of the training words that had a learned pattern, how many headed a value of the slot.
+    **dict.fromkeys(("right", "of"), int),
     "never": bool,
 }
 # What a person writes down is usually right, but a pattern also fits what they did not mean.
@@ -191,7 +193,7 @@ def _without_inner_keywords(
     """Within one closed slot, "deep-UV" leaves no separate "UV"."""
     outer: dict[str, ConceptNode] = {}
     for node in nodes:
-        if slots[node.label].kind == "closed" and WRITTEN in node.scores:
+        if slots[node.label].is_closed and WRITTEN in node.scores:
             last = outer.get(node.label)
             if last and node.place[1] <= last.place[1] and node.place != last.place:
                 continue

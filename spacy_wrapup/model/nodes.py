@@ -8,6 +8,8 @@ from spacy_wrapup.model.records import Place
 WRITTEN = "written"
 # And this where it was concluded from the whole document.
 CATEGORY = "category"
+# And this where the reader weighed it as the answer to a question, which a pattern then gives.
+ANSWER, ASKED = "answer", "asked: "
 
 
 class ConceptNode(NamedTuple):

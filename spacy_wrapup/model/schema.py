@@ -11,7 +11,7 @@ from spacy_wrapup.model import limits
 from spacy_wrapup.model.names import choices, find_name, loose
 from spacy_wrapup.model.records import Document, Value
 from spacy_wrapup.model.slots import OPEN_KINDS, ClosedSlot, NameSlot, PointerSlot, Slot
-from spacy_wrapup.model.slots.base import FLAGS
+from spacy_wrapup.model.slots.base import FLAGS, NAMED_SLOT
 from spacy_wrapup.model.slots.name import MOST_LISTED, Entries, NameList
 from spacy_wrapup.model.table_layout import TableLayout
 
@@ -19,6 +19,8 @@ from spacy_wrapup.model.table_layout import TableLayout
 Route = tuple[str, ...]
 # Reads the file that a `list` names, for the slot of that name.
 ListReader = Callable[[str, str], Entries]
+# The reader's window must leave room for the text.
+_LONGEST_QUESTION = 300
 
 
 @dataclass(frozen=True)
@@ -42,6 +44,10 @@ class Schema:
     def slots(self) -> Iterator[Slot]:
         for record_type in self.records.values():
             yield from record_type.slots.values()
+
+    @property
+    def has_questions(self) -> bool:
+        return any(slot.ask for slot in self.slots())
 
     def slot(self, record_type: str, name: str) -> Slot:
         return self.records[record_type].slots[name]
@@ -141,6 +147,7 @@ class _Builder:
         settings = self.settings(types[name], place, ("per_document", "key", "slots"))
         specs = self.named(settings.get("slots"), (*place, "slots"), limits.SLOTS_PER_TYPE)
         slots = {slot: self.slot(name, slot, spec, types) for slot, spec in specs.items()}
+        slots = {own: self.naming_slots(slot, slots) for own, slot in slots.items()}
         key = settings.get("key") or next(iter(slots))
         key = self.one_of(key, slots, (*place, "key"), "slot")
         per_document = self.flag(settings.get("per_document", "no"), (*place, "per_document"))
@@ -152,10 +159,12 @@ class _Builder:
             spec = {"kind": spec or "text"}
         if isinstance(spec, list | tuple):
             self.refuse(place, "a closed class is written as {values: [new, used]}.")
-        spec = self.settings(spec, place, ("kind", "values", "to", "list", *FLAGS))
+        spec = self.settings(spec, place, ("kind", "values", "to", "list", "ask", *FLAGS))
         if len(given := [word for word in ("kind", "values", "to") if word in spec]) > 1:
             self.refuse(place, f"a slot cannot have both `{given[0]}` and `{given[1]}`. Keep one.")
         flags: dict[str, Any] = {f: self.flag(spec[f], (*place, f)) for f in FLAGS if f in spec}
+        if "ask" in spec:
+            flags["ask"] = self.question(spec["ask"], (*place, "ask"))
         if "list" in spec:
             if given and loose(str(spec.get("kind"))) != NameSlot.kind:
                 self.refuse(place, "only a slot of `kind: name` can have a `list`. Change one.")
@@ -174,6 +183,31 @@ class _Builder:
             return PointerSlot(record, name, to=tuple(dict.fromkeys(to)), **flags)
         kind = self.one_of(spec.get("kind", "text"), OPEN_KINDS, (*place, "kind"), "kind of slot")
         return OPEN_KINDS[kind](record, name, **flags)
+
+    def question(self, spec: Any, place: Route) -> str:
+        if not isinstance(spec, str) or not spec.strip():
+            self.refuse(place, 'write one question in quotes, as in ask: "Who is to be paid?".')
+        if len(spec) > _LONGEST_QUESTION:
+            self.refuse(place, f"a question can have {_LONGEST_QUESTION} characters. Shorten it.")
+        if {"{", "}"} & set(NAMED_SLOT.sub("", spec)):
+            self.refuse(place, "a brace is not closed or not opened. Name a slot as in {payee}.")
+        return " ".join(spec.split())
+
+    def naming_slots(self, slot: Slot, slots: dict[str, Slot]) -> Slot:
+        """With the names in its question spelt as the slots are."""
+        place = ("records", slot.record, "slots", slot.name, "ask")
+
+        def checked(name: str) -> str:
+            other = slots[self.one_of(name, slots, place, f"slot of {slot.record}")]
+            if other.is_pointer or other.asks_about:
+                self.refuse(
+                    place,
+                    f"it cannot name {other.name}, which is a pointer or has a question that "
+                    "names a slot. Name another slot, or none.",
+                )
+            return other.name
+
+        return replace(slot, ask=NAMED_SLOT.sub(lambda m: f"{{{checked(m[1])}}}", slot.ask))
 
     def closed_class(self, spec: Any, place: Route) -> dict[str, tuple[str, ...]]:
         if not spec or not isinstance(spec, Mapping | list | tuple):

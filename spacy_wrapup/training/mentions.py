@@ -212,7 +212,8 @@ class _Lessons:
             known=[dict(sorted(counts.items())) for counts in known.values()],
             categoriser=self._categoriser(taught),
         )
-        return scorers, Dictionary(self.labels.schema, [*self.written, *self._entries(patterns)])
+        learned = self._entries(patterns, self.head_folds != left_out)
+        return scorers, Dictionary(self.labels.schema, [*self.written, *learned])
 
     def gains(self, scorers: dict[int, Scorers]) -> dict[str, float]:
         """Scorers that learned from two folds, against those that had four, on the other three."""
@@ -284,12 +285,20 @@ class _Lessons:
             labels.append(right[edges >= 0, None])
         return self._rows(features, labels)
 
-    def _entries(self, patterns: HashedLinear) -> list[Entry]:
-        names = list(self.pattern_features)
-        weights = patterns.weights_of(np.array(list(self.pattern_features.values()), dtype=int))
+    def _entries(self, patterns: HashedLinear, taught: np.ndarray) -> list[Entry]:
+        names, features = list(self.pattern_features), list(self.pattern_features.values())
+        weights = patterns.weights_of(np.array(features, dtype=int))
+        having = self.pattern_rows[taught][:, features].sign().T
+        right, known = having @ (self.labelled[taught] == 1), having @ (self.labelled[taught] >= 0)
         return [
-            {"slot": slot.label, "pattern": names[row], "weight": round(float(own[row]), 2)}
-            for slot, own in zip(self.labels.slots, weights.T, strict=True)
-            for row in np.argsort(-own, kind="stable")
-            if abs(own[row]) >= _LEAST_WEIGHT
+            {
+                "slot": slot.label,
+                "pattern": names[row],
+                "weight": round(float(weights[row, column]), 2),
+                "right": int(right[row, column]),
+                "of": int(known[row, column]),
+            }
+            for column, slot in enumerate(self.labels.slots)
+            for row in np.argsort(-weights[:, column], kind="stable")
+            if abs(weights[row, column]) >= _LEAST_WEIGHT
         ]

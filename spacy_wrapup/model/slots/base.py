@@ -1,5 +1,6 @@
 """What every kind of slot can do."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -10,6 +11,7 @@ from spacy_wrapup.model.locating import Locator
 from spacy_wrapup.model.records import Document, Place, Value
 
 FLAGS = ("many", "required", "must_match")
+NAMED_SLOT = re.compile(r"\{([^{}]*)\}")
 # Enough values to tell a column's kind, and few enough to look up in their texts at once.
 _SAMPLE = 300
 
@@ -51,12 +53,19 @@ class Slot:
     values: dict[str, tuple[str, ...]] = field(default_factory=dict, hash=False)
     # The record types that a pointer leads to.
     to: tuple[str, ...] = ()
+    # A question in plain words, which may name other slots of its record in braces.
+    ask: str = ""
     # Plain data from `adapted`: how the gold writes its values, and how its texts do.
     habits: dict[str, Any] = field(default_factory=dict, hash=False)
 
     @cached_property
     def label(self) -> str:
         return f"{self.record}.{self.name}"
+
+    @cached_property
+    def asks_about(self) -> tuple[str, ...]:
+        """The slots that its question names."""
+        return tuple(NAMED_SLOT.findall(self.ask))
 
     @classmethod
     def guess(cls, column: Column) -> Self | None:
@@ -130,8 +139,8 @@ class Slot:
 
     def to_dict(self) -> str | dict[str, Any]:
         """The slot as a schema file has it, in its shortest form."""
-        flags = {flag: True for flag in FLAGS if getattr(self, flag)}
-        return self.kind if self.is_open and not flags else self._settings() | flags
+        given = {name: own for name in (*FLAGS, "ask") if (own := getattr(self, name))}
+        return self.kind if self.is_open and not given else self._settings() | given
 
     def _settings(self) -> dict[str, Any]:
         return {"kind": self.kind}
