@@ -1,0 +1,30 @@
+"""A noun read as a clause: "Acme's purchase of Beta" has the arguments of "Acme purchased Beta"."""
+
+from itertools import product
+
+from spacy_wrapup.lang import Clause
+from spacy_wrapup.lang.en.phrases import conjuncts, prepositional_objects
+from spacy_wrapup.text.tokens import Tokens
+
+# Two long lists are not multiplied.
+_MOST_ARGUMENTS = 5
+
+
+def noun_clauses(tokens: Tokens, noun: int) -> list[Clause]:
+    """One item for each subject and object, and one if there is neither."""
+    owners, compounds, phrases, negated = [], [], [], False
+    for child in tokens.children[noun]:
+        dep = tokens.deps[child]
+        negated |= dep == "det" and tokens.lower[child] == "no"
+        if dep == "poss":
+            owners += conjuncts(tokens, child)
+        elif dep == "compound":
+            compounds = [child]
+        elif dep in ("prep", "agent"):
+            phrases += prepositional_objects(tokens, child)
+    agents, themes = ([word for name, word in phrases if name == own] for own in ("by", "of"))
+    # In "its acquisition by Acme", the owner is what is acquired.
+    subjects, objects = agents or owners, themes or (agents and owners) or compounds
+    others = tuple((name, word) for name, word in phrases if name not in ("by", "of"))
+    pairs = product(subjects[:_MOST_ARGUMENTS] or [None], objects[:_MOST_ARGUMENTS] or [None])
+    return [Clause(a, noun, b, tokens.lemmas[noun], negated, False, others) for a, b in pairs]
