@@ -1,0 +1,1 @@
+"""`wrapup review`: correcting drafts in a browser, while the pipeline learns from that."""
