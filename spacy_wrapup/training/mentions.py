@@ -235,7 +235,7 @@ class _Lessons:
             )
             for column, slot in enumerate(self.labels.slots):
                 trials[slot.label].append(both[:, column])
-            for number in np.flatnonzero(self.folds == tested_fold) if categoriser else ():
+            for number in np.flatnonzero(self.folds == tested_fold).tolist() if categoriser else ():
                 gold, text = self.golds[number], self.seen[number].reading.tokens.readable
                 pair = (
                     own.scores(gold.schema, text)
