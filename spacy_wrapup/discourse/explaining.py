@@ -1,6 +1,6 @@
 """From the decisions that the stages recorded to explanations in plain terms."""
 
-from functools import cache
+from functools import partial
 
 from spacy_wrapup.discourse.choosing import DENIED, REPEATED, Policy, choose, ruled_out
 from spacy_wrapup.discourse.output import record_ids
@@ -24,7 +24,7 @@ def explanations(scene: Scene, policy: Policy) -> list[Explanation]:
     ids = record_ids(chosen)
     # A mention that lost to another of its referent has the same label and words.
     places = {(v.slot.label, v.words): v for values in chosen.values() for v in values if v.node}
-    step = cache(lambda decision: _step(decision, policy.threshold))
+    step = partial(_step, threshold=policy.threshold)
 
     def explain(
         record: CandidateRecord | None, value: CandidateValue, index: int | None
@@ -69,8 +69,8 @@ def explanations(scene: Scene, policy: Policy) -> list[Explanation]:
 
 def _telling(decisions: tuple[Decision, ...]) -> list[Decision]:
     merges = sorted((d for d in decisions if d.stage == "merge"), key=lambda d: -d.score)
-    dropped = set(merges[_MOST_MERGES:])
-    return [decision for decision in decisions if decision not in dropped]
+    dropped = set(map(id, merges[_MOST_MERGES:]))
+    return [decision for decision in decisions if id(decision) not in dropped]
 
 
 def _found(value: CandidateValue) -> Step:
@@ -97,7 +97,7 @@ def _why_lost(record_is_reported: bool, value: CandidateValue, rival: CandidateV
 
 
 def _step(decision: Decision, threshold: float) -> Step:
-    stage, wording, accepted, score, reasons = decision
+    stage, wording, accepted, score, reasons, _ = decision
     if stage == "verify":
         wording, accepted = f"{wording} (threshold {threshold:.2f})", score >= threshold
     return Step(stage, wording, accepted, score, tuple(map(in_words, reasons())))

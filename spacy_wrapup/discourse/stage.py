@@ -84,4 +84,5 @@ class Stage:
             return ()
         reasons = partial(self.model.explain, *self.instances(scene, [question]))
         wording = self.wording(scene, question)
-        return (Decision(self.name, wording, self.accepts(score), score, reasons),)
+        asked = scene, question
+        return (Decision(self.name, wording, self.accepts(score), score, reasons, asked),)

@@ -38,6 +38,8 @@ class Decision(NamedTuple):
     score: float
     # Working out reasons is slow, and few are ever asked for.
     reasons: Callable[[], list[Any]]
+    # The stage's `Scene` and `Question`.
+    asked: tuple[Any, Any]
 
 
 @dataclass(frozen=True, eq=False, slots=True)
