@@ -8,8 +8,13 @@ from spacy_wrapup.model.records import Place
 WRITTEN = "written"
 # And this where it was concluded from the whole document.
 CATEGORY = "category"
-# And this where the reader weighed it as the answer to a question, which a pattern then gives.
-ANSWER, ASKED = "answer", "asked: "
+# And this where its slot has a question: the reader's chance that it is the answer.
+ANSWER = "answer"
+
+# The label of the slot whose question a node answers, the question as it was put, the `head` of
+# the node that the question named or else -1, and the reader's chance.
+# A pointer's replies are on the nodes of its target.
+Reply = tuple[str, str, int, float]
 
 
 class ConceptNode(NamedTuple):
@@ -32,6 +37,7 @@ class ConceptNode(NamedTuple):
     # What each scorer made of it, for the discourse stages to weigh.
     scores: dict[str, float]
     evidence: tuple[Place, ...] = ()
+    replies: tuple[Reply, ...] = ()
 
     @property
     def place(self) -> Place:
