@@ -28,12 +28,14 @@ def convert(
     """Move documents and their records to another format, or merge several files."""
     from spacy_wrapup.formats.documents.texts import moving_texts
     from spacy_wrapup.formats.options import Options
-    from spacy_wrapup.formats.reading import Reader, table_files
+    from spacy_wrapup.formats.reading import Reader, has_documents, table_files
     from spacy_wrapup.formats.schema import read_schema
     from spacy_wrapup.formats.writing import write_documents
 
     definition = read_schema(schema) if schema else None
     for path in filter(table_files, () if schema else inputs):
+        if has_documents(path):
+            continue
         if reading.get("texts"):
             raise WrapupError(f"{path}: keys in a table need --schema. `wrapup init` drafts one.")
         notify(f"{path}: with no --schema, only the texts of a table are read, not its records.")

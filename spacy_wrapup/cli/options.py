@@ -7,13 +7,19 @@ def train(schema: Path, train: Path, **reading: Any) -> None:
 
 import functools
 import inspect
+import json
+import re
 from collections.abc import Callable, Sequence
+from contextlib import suppress
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated, Any, Literal, NamedTuple
 
 import typer
 
 from spacy_wrapup.cli.notices import notify
+from spacy_wrapup.errors import WrapupError
+from spacy_wrapup.lang.identifying import base_for, name_of
 
 Output = Annotated[
     Path,
@@ -30,9 +36,30 @@ Threshold = Annotated[
 ]
 BASE = "en_core_web_md"
 Base = Annotated[str, typer.Option(help="The spaCy pipeline to build on.")]
+SchemaBase = Annotated[
+    str | None,
+    typer.Option(
+        help="The spaCy pipeline to build on.",
+        show_default=f"{BASE}, or the like for the schema's language",
+    ),
+]
 Cache = Annotated[
     Path | None, typer.Option(help="Where parses are kept.", show_default="beside the output")
 ]
+
+
+def with_base(schema: Any, base: str | None) -> tuple[Any, str]:
+    """The schema in the base's language, which its keys are read in; and the base, or the usual."""
+    if (base := base or base_for(schema.language)) is None:
+        raise WrapupError(
+            f"spaCy has no pipeline for {name_of(schema.language)}. Give --base one with a parser."
+        )
+    meta = Path(base, "meta.json")
+    with suppress(OSError, ValueError, LookupError, TypeError):
+        return schema.in_language(json.loads(meta.read_bytes())["lang"]), base
+    # spaCy's packages are named for their language. Loading any other will tell.
+    package = re.fullmatch(r"([a-z]{2,3})_\w+", base)
+    return schema.in_language(package[1]) if package and find_spec(base) else schema, base
 
 
 def cache_for(output: Path, cache: Path | None) -> Path:

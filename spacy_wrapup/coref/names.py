@@ -74,7 +74,8 @@ def _join_acronyms(
     acronyms = {name.head: name for name in single if tokens.words[name.head].isupper()}
     spelt_out: dict[str, set[int]] = defaultdict(set)
     for name in (name for name in nodes if acronyms and len(name.words) > 1):
-        initials = "".join(word[0] for word in name.words if word not in notation().LINKING_WORDS)
+        small = notation(tokens.language).LINKING_WORDS
+        initials = "".join(word[0] for word in name.words if word not in small)
         for letters in {initials, initials + name.mark[:1], "".join(w[0] for w in name.words)}:
             spelt_out[letters].add(nodes[name])
     # Brackets define an acronym whatever its letters: it may come from another language.

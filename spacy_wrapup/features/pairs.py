@@ -8,7 +8,6 @@ from spacy_wrapup.features.scene import Scene, closest, content, describe, fit, 
 from spacy_wrapup.features.templates import flags, rough, template
 from spacy_wrapup.model.candidates import CandidateRecord, CandidateValue, best_first
 from spacy_wrapup.model.decisions import GUESS, Features
-from spacy_wrapup.text.tokens import Tokens
 
 # Longer paths, and more words between the two, are too rare to learn from.
 _LONGEST_PATH = 5
@@ -108,12 +107,7 @@ def _ancestry(scene: Scene, word: int) -> tuple[list[int], list[str]]:
     tokens, words = scene.tokens, [word]
     while len(words) <= _LONGEST_PATH and tokens.heads[words[-1]] != words[-1]:
         words.append(tokens.heads[words[-1]])
-    return words, [_step(tokens, word) for word in words]
-
-
-def _step(tokens: Tokens, word: int) -> str:
-    is_preposition = tokens.deps[word] == tokens.grammar.PREPOSITION
-    return tokens.lower[word] if is_preposition else tokens.deps[word]
+    return words, [tokens.grammar.relation(tokens, word) for word in words]
 
 
 def _path(scene: Scene, one: int, other: int) -> tuple[str, str] | None:

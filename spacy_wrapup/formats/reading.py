@@ -208,7 +208,7 @@ class Reader:
             yield from self._standard_input()
         elif not path.exists():
             raise WrapupError(f"{path}: there is no such file or folder.")
-        elif (tables := table_files(path)) and (self.schema or not _has_documents(path)):
+        elif (tables := table_files(path)) and (self.schema or not has_documents(path)):
             from spacy_wrapup.formats.tables.columns import read_tables
             from spacy_wrapup.formats.tables.reading import table_documents
 
@@ -272,7 +272,7 @@ def table_files(path: Path) -> list[Path]:
     return [file for file in files if file.suffix.lower() in TABLE_SUFFIXES]
 
 
-def _has_documents(path: Path) -> bool:
+def has_documents(path: Path) -> bool:
     """A folder of PDFs may hold the table about them, and one of tables a PDF of instructions."""
     return path.is_dir() and any(map(is_document, text_files.files_in(path)))
 

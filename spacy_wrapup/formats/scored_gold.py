@@ -43,7 +43,11 @@ def read_splits(
 
 def admitting(schema: Schema) -> Schema:
     return schema.changed(
-        lambda s: _Admitting(s.record, s.name, s.many, values=s.values) if s.is_closed else s
+        lambda s: (
+            _Admitting(s.record, s.name, s.many, values=s.values, language=s.language)
+            if s.is_closed
+            else s
+        )
     )
 
 

@@ -8,12 +8,12 @@ from itertools import count
 from typing import Any, NamedTuple, NoReturn
 
 from spacy_wrapup.errors import WrapupError
-from spacy_wrapup.formats.tables.cells import truth
 from spacy_wrapup.model import limits
 from spacy_wrapup.model.names import choices, find_name, loose
 from spacy_wrapup.model.records import Document, Place, Record, Value
 from spacy_wrapup.model.schema import Schema
 from spacy_wrapup.model.slots import DateSlot, Slot, UnfitValue
+from spacy_wrapup.model.slots.amounts import unambiguous
 
 # What a record or a value can be marked as.
 RECORD_MARKS = ("optional", "inferred", "negated", "hypothetical")
@@ -22,7 +22,8 @@ _RECORD_FIELDS = frozenset({"id", "type", "slots", "confidence", *RECORD_MARKS})
 VALUE_MARKS = (*RECORD_MARKS, "unlisted")
 _VALUE_FIELDS = frozenset(field.name for field in fields(Value))
 _ISO_DATE = re.compile(r"(\d{4})(?:-(\d\d)(?:-(\d\d)(?:[T ].+)?)?)?")
-_YES_OR_NO = ("yes", "no", "y", "n", "true", "false", "1", "0")
+# These tick a box, but a class may have them for other things.
+_TICKS = ("x", "ok", "done", "\u2713")
 _DOCUMENT_DATE = DateSlot("document", "date")
 
 
@@ -209,6 +210,8 @@ class _Parser:
             value = self.full_value(data, field)
         else:
             value = Value(self.words(data, field))
+        if slot and isinstance(data.get("value") if isinstance(data, Mapping) else data, float):
+            value = replace(value, value=unambiguous(value.value, slot.notation))
         if not value.value.strip():
             if value.alternatives:
                 self.refuse(field, "there are alternatives, but no `value`. Make one the value.")
@@ -221,9 +224,8 @@ class _Parser:
             and loose(value.value) in ("true", "false")
             and not find_name(value.value, slot.values)
         ):
-            same = (
-                m for m in slot.values if loose(m) in _YES_OR_NO and truth(m) == truth(value.value)
-            )
+            truth, said = slot.notation.truth, loose(value.value) == "true"
+            same = (m for m in slot.values if truth(m) == said and loose(m) not in _TICKS)
             value = replace(value, value=next(same, value.value))
         return self.checked(slot, value, field) if slot else value
 

@@ -1,4 +1,7 @@
-"""What a language brings. Each has a package of its code, with `notation` and `grammar` in it."""
+"""What a language brings: a `Notation` and a `Grammar`, by its code, such as "de" or "es-MX".
+
+English has its own, in `en/`. All others share those in `general/`, with a `Profile` each.
+"""
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
@@ -6,9 +9,12 @@ from enum import Enum, auto
 from fractions import Fraction
 from functools import cache
 from importlib import import_module
+from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, Protocol, cast
 
 if TYPE_CHECKING:
+    from spacy.tokens import Doc
+
     from spacy_wrapup.lang.en.wordnet import Hierarchy
     from spacy_wrapup.model.records import Place
     from spacy_wrapup.text.tokens import Tokens
@@ -95,6 +101,14 @@ class Amount(NamedTuple):
 class Notation(Protocol):
     """How words and values are written. It needs no parse and no spaCy."""
 
+    DECIMAL_SIGN: str
+    # In figures such as 03/04/2018. None where the language has both orders.
+    DAY_FIRST: bool | None
+    # Between the two ends of a range of dates, with its spaces.
+    UNTIL: str
+    # Whether two nouns are written as one, of which the last says what it is.
+    COMPOUNDS: bool
+    CAPITAL_NOUNS: bool
     # A measure's usual smaller one, and how many of that it holds.
     SUBUNITS: Mapping[str, tuple[str, int]]
     # Sets of words, in lower case.
@@ -116,8 +130,11 @@ class Notation(Protocol):
     def number_places(self, text: str) -> Iterator[list["Place"]]: ...
     def is_number(self, words: str) -> bool: ...
     def read_number(self, words: str) -> Amount | None: ...
+    def parted(self, figure: str) -> tuple[str, str, str]: ...
     def unit_spellings(self, unit: str, plural: bool = True) -> dict[str, str]: ...
     def plurals(self, word: str) -> set[str]: ...
+    def truth(self, word: str) -> bool | None: ...
+    def question(self, slot: str, kind: str) -> str: ...
     def is_word(self, word: str) -> bool: ...
     def is_foreign(self, text: str) -> bool: ...
     def restore_case(self, passage: str, known: Mapping[str, str]) -> str: ...
@@ -133,11 +150,15 @@ class Grammar(Protocol):
     OBJECTS: tuple[str, ...]
     MODIFIERS: tuple[str, ...]
     LISTED: tuple[str, ...]
-    PREPOSITION: str
     # "dates" or "places", by entity label.
     CIRCUMSTANCES: Mapping[str, str]
+    # Without one, `hypernyms` gives none and `hierarchy` raises a WrapupError.
+    HAS_WORDNET: bool
 
+    def prepare(self, tokens: "Tokens", doc: "Doc") -> None: ...
+    def relation(self, tokens: "Tokens", word: int) -> str: ...
     def clauses(self, tokens: "Tokens") -> list[Clause]: ...
+    def noun_clauses(self, tokens: "Tokens", noun: int) -> list[Clause]: ...
     def extraction_patterns(self, tokens: "Tokens") -> list[tuple[ExtractionPattern, ...]]: ...
     def modality(self, tokens: "Tokens") -> tuple[list[bool], list[bool]]: ...
     def phrase(self, tokens: "Tokens", head: int) -> range: ...
@@ -156,11 +177,26 @@ class Grammar(Protocol):
     def hypernyms(self, lemma: str, pos: str) -> tuple[str, ...]: ...
 
 
-@cache
-def notation(code: str = "en") -> Notation:
-    return cast(Notation, import_module(f"{__name__}.{code}.notation"))
+def primary(code: str | None) -> str:
+    """ "es" for "es-MX". Where no language is named, it is English."""
+    return (code or "en").partition("-")[0]
 
 
 @cache
-def grammar(code: str = "en") -> Grammar:
-    return cast(Grammar, import_module(f"{__name__}.{code}.grammar"))
+def notation(code: str | None = "en") -> Notation:
+    if primary(code) == "en":
+        return cast(Notation, import_module(f"{__name__}.en.notation"))
+    return import_module(f"{__name__}.general.notation").GeneralNotation(code)
+
+
+@cache
+def grammar(code: str | None = "en") -> Grammar:
+    if primary(code) == "en":
+        return cast(Grammar, import_module(f"{__name__}.en.grammar"))
+    return import_module(f"{__name__}.general.grammar").GeneralGrammar()
+
+
+def classes_file(code: str | None) -> Path:
+    """The default semantic classes of patterns."""
+    package = "en" if primary(code) == "en" else "general"
+    return Path(__file__).with_name(package) / "data" / "classes.yml"

@@ -15,15 +15,21 @@ from spacy_wrapup.lang import notation
 QUOTATION_MARKS = "\"'`´‘’‚‛“”„‟«»‹›"
 _ACCENTS = "\u0300-\u036f"
 _SOFT_HYPHEN = "\u00ad"
-_LETTER = rf"[\w{_ACCENTS}{_SOFT_HYPHEN}]"
+# Thai, Lao, Burmese, Khmer, kana and Han have no spaces, so a word may begin at any character.
+UNSPACED = (
+    "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3005-\u3007\u3041-\u30ff\u3400-\u9fff"
+    "\uf900-\ufaff\uff66-\uff9f\U00020000-\U000323af"
+)
+SPACED_LETTER = rf"[^\W{UNSPACED}]"
+_REST = rf"{SPACED_LETTER}*+(?:[{_ACCENTS}{_SOFT_HYPHEN}]{SPACED_LETTER}*+)*+"
 # A word (1.5 and 1,200 are one each), an apostrophe inside a word, or any other visible sign.
 _PIECE = re.compile(
-    rf"(?P<word>\w{_LETTER}*(?:(?<=\d)[.,]\d{_LETTER}*)*)"
-    rf"|(?P<apostrophe>(?<={_LETTER})['`´‘’](?=\w))"
+    rf"(?P<word>{SPACED_LETTER}{_REST}(?:(?<=\d)[.,]\d{_REST})*)"
+    rf"|(?P<apostrophe>(?<=[\w{_ACCENTS}{_SOFT_HYPHEN}])['`´‘’](?=\w))"
     rf"|[^\s\u200b\ufeff{QUOTATION_MARKS}]"
 )
 # But for the space that tells "1, 5" from "1,5".
-_SPACE_AT_SIGN = re.compile(r" (?=\W)|(?<=\W) (?!(?<=\d [.,] )\d)")
+_SPACE_AT_SIGN = re.compile(rf" (?=[\W{UNSPACED}])|(?<=[\W{UNSPACED}]) (?!(?<=\d [.,] )\d)")
 _MARKS = re.compile(f"[{_ACCENTS}{_SOFT_HYPHEN}]")
 # Unicode does not split these into a letter and its accent.
 _STROKES = str.maketrans("øłđħı", "oldhi")
@@ -46,28 +52,31 @@ def pieces(text: str) -> Iterator[tuple[str, int, int]]:
         yield piece, match.start(), match.end()
 
 
-def folded_pieces(value: str) -> list[str]:
+def folded_pieces(value: str, language: str = "") -> list[str]:
     """The pieces of a value, without its leading article and its final full stop or comma."""
     found = [piece for piece, _, _ in pieces(value)]
-    if len(found) > 1 and found[-1] in (".", ","):
+    if len(found) > 1 and found[-1] in (".", ",", "。"):
         found.pop()
-    if len(found) > 1 and found[0] in notation().ARTICLES and found[1] not in _JOINERS:
+    articles = notation(language).ARTICLES
+    if len(found) > 1 and found[0] in articles and found[1] not in _JOINERS:
         del found[0]
+    elif len(found) > 2 and found[1] == "'" and f"{found[0]}'" in articles:
+        del found[:2]
     return found
 
 
 @lru_cache(maxsize=1 << 16)
-def fold(text: str) -> str:
+def fold(text: str, language: str = "") -> str:
     """The form in which two values are compared. A space stands only between two words."""
-    return _SPACE_AT_SIGN.sub("", " ".join(folded_pieces(text)))
+    return _SPACE_AT_SIGN.sub("", " ".join(folded_pieces(text, language)))
 
 
-def name_words(folded: Sequence[str]) -> Iterator[tuple[str, int, int]]:
+def name_words(folded: Sequence[str], language: str) -> Iterator[tuple[str, int, int]]:
     """Pieces as a name has them, each with the numbers of the first and last that it stands for.
 
     Punctuation is gone, and legal forms and "and" are short.
     """
-    shorthand, position, before = _shorthand(), 0, ""
+    shorthand, position, before = _shorthand(language), 0, ""
     while position < len(folded):
         word, first = folded[position], position
         position += 1
@@ -83,30 +92,32 @@ def name_words(folded: Sequence[str]) -> Iterator[tuple[str, int, int]]:
 
 
 @cache
-def _shorthand() -> dict[str, list[tuple[list[str], str]]]:
+def _shorthand(language: str) -> dict[str, list[tuple[list[str], str]]]:
     """By their first word, the longest first."""
     phrases = defaultdict(list)
-    for full, short in sorted(notation().NAME_SHORTHAND.items(), reverse=True):
+    for full, short in sorted(notation(language).NAME_SHORTHAND.items(), reverse=True):
         phrases[full.split()[0]].append((full.split(), short))
     return dict(phrases)
 
 
-def name_parts(name: str) -> list[str]:
+def name_parts(name: str, language: str = "") -> list[str]:
     """The words of a name, without its leading article. A single letter there is an initial."""
-    words = [word for word, _, _ in name_words([piece for piece, _, _ in pieces(name)])]
-    has_article = len(words) > 1 and len(words[0]) > 1 and words[0] in notation().ARTICLES
+    found, articles = [piece for piece, _, _ in pieces(name)], notation(language).ARTICLES
+    words = [word for word, _, _ in name_words(found, language)]
+    is_elided = found[1:2] == ["'"] and f"{found[0]}'" in articles
+    has_article = len(words) > 1 and (is_elided or (len(words[0]) > 1 and words[0] in articles))
     return words[has_article:]
 
 
 @lru_cache(maxsize=1 << 16)
-def fold_name(name: str) -> str:
+def fold_name(name: str, language: str = "") -> str:
     """The form in which two names are compared: "J.P. Norvik & Co." is "JP Norvik and Company"."""
-    return "".join(name_parts(name)) or fold(name)
+    return "".join(name_parts(name, language)) or fold(name, language)
 
 
-def without_legal_form(parts: list[str]) -> list[str]:
+def without_legal_form(parts: list[str], language: str = "") -> list[str]:
     """A name's parts up to its legal form, which may be spelt out in letters: L, L, C."""
     for start in range(max(len(parts) - _LETTERS_OF_FORM, 1), len(parts)):
-        if "".join(parts[start:]) in notation().LEGAL_FORMS:
-            return without_legal_form(parts[:start])
+        if "".join(parts[start:]) in notation(language).LEGAL_FORMS:
+            return without_legal_form(parts[:start], language)
     return parts[:-1] if parts[1:] and parts[-1] == "&" else parts

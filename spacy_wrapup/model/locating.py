@@ -3,7 +3,6 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable
-from functools import cached_property
 
 from spacy_wrapup.lang import notation
 from spacy_wrapup.model.folding import QUOTATION_MARKS, folded_pieces, pieces
@@ -13,6 +12,8 @@ from spacy_wrapup.model.records import Place
 _LAST_WORD = re.compile(r"(\w+)\W*$")
 # Longer than any article, with the space after it.
 _BEFORE = 12
+# A shorter keyword ends many words by chance. The first part of a compound has this many letters.
+_SHORTEST_HEAD, _SHORTEST_MODIFIER = 4, 3
 
 
 class Locator:
@@ -24,6 +25,7 @@ class Locator:
         self._pieces: list[str] = []
         self._places: list[Place] = []
         self._positions: dict[str, list[int]] = defaultdict(list)
+        self._names: dict[str, NameIndex] = {}
         # By kind of slot: where each normal form is stated.
         self.indexes: dict[str, dict[str, list[Place]]] = {}
         for position, (piece, start, end) in enumerate(pieces(text)):
@@ -31,33 +33,39 @@ class Locator:
             self._places.append((start, end))
             self._positions[piece].append(position)
 
-    def wordings(self, wordings: Iterable[str]) -> list[Place]:
+    def wordings(self, wordings: Iterable[str], language: str = "") -> list[Place]:
         """Every place of any of them."""
         # Keyed by the bare place, so that "Corp." and "Corp" do not give one place twice.
         found: dict[Place, Place] = {}
         for words in wordings:
-            for place in self._occurrences(folded_pieces(words)):
+            for place in self._occurrences(folded_pieces(words, language)):
                 found.setdefault(place, self._as_written(place, words.strip()))
         return sorted(found.values())
 
-    def keyword(self, words: str) -> list[Place]:
-        """Every place of a keyword, in the singular or with a regular plural ending."""
-        wanted = folded_pieces(words)
+    def keyword(self, words: str, language: str = "") -> list[Place]:
+        """Every place of a keyword, also with a regular ending, or as the end of a compound."""
+        wanted = folded_pieces(words, language)
         if not wanted:
             return []
         *before, last = wanted
-        endings = {last} | notation().plurals(last)
+        endings = {last} | notation(language).plurals(last)
+        if notation(language).COMPOUNDS and not before and len(last) >= _SHORTEST_HEAD:
+            heads = tuple(endings)
+            endings |= {
+                word for word in self._positions if word[_SHORTEST_MODIFIER:].endswith(heads)
+            }
         return sorted(place for end in endings for place in self._occurrences([*before, end]))
 
-    @cached_property
-    def names(self) -> NameIndex:
-        return NameIndex(self.text, self._pieces, self._places)
+    def names(self, language: str = "") -> NameIndex:
+        if language not in self._names:
+            self._names[language] = NameIndex(self.text, self._pieces, self._places, language)
+        return self._names[language]
 
-    def with_article(self, place: Place) -> Place:
+    def with_article(self, place: Place, language: str = "") -> Place:
         """The place, from the article that stands just before it, if one does."""
         start, end = place
         word = _LAST_WORD.search(self.text, max(start - _BEFORE, 0), start)
-        if word and word[0].rstrip().casefold() in notation().ARTICLES:
+        if word and word[0].rstrip().casefold().replace("’", "'") in notation(language).ARTICLES:
             return word.start(), end
         return place
 

@@ -28,9 +28,11 @@ def apart(places: Iterable[Place], others: Iterable[Place]) -> list[Place]:
 class NameIndex:
     """A text's words as a name has them, run together, so that a search is one for a substring."""
 
-    def __init__(self, text: str, pieces: Sequence[str], places: Sequence[Place]) -> None:
-        found = list(name_words(pieces))
-        self._text = text
+    def __init__(
+        self, text: str, pieces: Sequence[str], places: Sequence[Place], language: str
+    ) -> None:
+        found = list(name_words(pieces, language))
+        self._text, self._language = text, language
         self._words = [word for word, _, _ in found]
         self._places = [(places[first][0], places[last][1]) for _, first, last in found]
         self._joined = "".join(self._words)
@@ -39,16 +41,18 @@ class NameIndex:
         self._begins = {offset: number for number, offset in enumerate(offsets)}
 
     def same(self, name: str) -> list[Place]:
-        return [self._place(run, name) for run in self._runs("".join(name_parts(name)))]
+        return [
+            self._place(run, name) for run in self._runs("".join(name_parts(name, self._language)))
+        ]
 
     def bare(self, name: str) -> list[Place]:
         """Where the name stands, with or without its legal form, which is left out."""
-        parts = without_legal_form(name_parts(name))
+        parts = without_legal_form(name_parts(name, self._language), self._language)
         return [self._place(run, "") for run in self._runs("".join(parts))]
 
     def near(self, name: str) -> dict[Place, int]:
         """Where it stands or nearly does, with the number of differences. No two places overlap."""
-        parts, taken = name_parts(name), set[int]()
+        parts, taken = name_parts(name, self._language), set[int]()
         runs = [*self._with_typos(parts), *((1, run) for run in self._other_middles(parts))]
         found = {}
         for differences, (first, last) in sorted(runs):
@@ -69,7 +73,10 @@ class NameIndex:
 
     def _with_typos(self, parts: list[str]) -> Iterator[tuple[int, Run]]:
         form, begins = "".join(parts), self._begins
-        most = min(len("".join(without_legal_form(parts))) // _LETTERS_PER_TYPO, _MOST_TYPOS)
+        most = min(
+            len("".join(without_legal_form(parts, self._language))) // _LETTERS_PER_TYPO,
+            _MOST_TYPOS,
+        )
         # Of more stretches than typos, one is whole. A letter between two takes up a swap.
         step, shifts = (len(form) + 1) // (most + 1), range(-most, most + 1)
         stretches = range(0, step * (most + 1), step)
@@ -86,7 +93,7 @@ class NameIndex:
 
     def _other_middles(self, parts: list[str]) -> Iterator[Run]:
         """Where a person's middle name is added, left out, or cut to its initial."""
-        if len(parts) not in (2, 3) or without_legal_form(parts) != parts:
+        if len(parts) not in (2, 3) or without_legal_form(parts, self._language) != parts:
             return
         ours = "".join(parts[1:-1])
         for (first, word), skipped in product(self._runs(parts[0]), (0, 1)):
@@ -105,7 +112,7 @@ class NameIndex:
         signs = match[0] if match else ""
         if end - last == 1 and text[last - 1 : last] == ".":
             signs = "."
-        elif text[last:end].casefold() in notation().NAME_SHORTHAND:
+        elif text[last:end].casefold() in notation(self._language).NAME_SHORTHAND:
             # The full stop of "Ltd." is not the one after "Limited".
             signs = ""
         end += len(signs) * text.startswith(signs, end)

@@ -73,13 +73,13 @@ def respell(words: str, form: str, spelling: Spelling) -> str:
     return _by_rule(words, spelling.get("case", "kept"), spelling.get("rewrites", ()))
 
 
-def learn_rules(examples: Sequence[Example]) -> Spelling:
+def learn_rules(examples: Sequence[Example], language: str = "") -> Spelling:
     """Rules are tried if they bring words nearer to cells, as a cell may need several at once.
 
     They are kept only if more cells then come out exactly.
     """
     # A rule respells. It must not make up what a text leaves out, such as a legal form.
-    examples = [e for e in examples if fold_name(e.words) == fold_name(e.cell)]
+    examples = [e for e in examples if fold_name(e.words, language) == fold_name(e.cell, language)]
 
     def distance(written: Iterable[str]) -> float:
         return sum(e.weight * _distance(w, e.cell) for w, e in zip(written, examples, strict=True))
@@ -92,7 +92,7 @@ def learn_rules(examples: Sequence[Example]) -> Spelling:
     current = [e._replace(words=_CASES[case](e.words)) for e in examples]
     rewrites: list[Rewrite] = []
     while len(rewrites) < _MOST_REWRITES:
-        gains = {rewrite: _gain(rewrite, current) for rewrite in _proposals(current)}
+        gains = {rewrite: _gain(rewrite, current) for rewrite in _proposals(current, language)}
         if max(gains.values(), default=0) <= 0:
             break
         rewrites.append(max(gains, key=gains.__getitem__))
@@ -164,12 +164,12 @@ def _gain(rewrite: Rewrite, examples: Sequence[Example]) -> float:
     return round(sum(gains), 6)
 
 
-def _proposals(examples: Sequence[Example]) -> list[Rewrite]:
+def _proposals(examples: Sequence[Example], language: str) -> list[Rewrite]:
     """The rewrites that most documents call for. The narrowest come first, and so win a tie."""
     documents, breadths = defaultdict(set), {}
     for example in examples:
         if example.words != example.cell:
-            for breadth, rewrite in _rewrites(example.words, example.cell):
+            for breadth, rewrite in _rewrites(example.words, example.cell, language):
                 documents[rewrite].add(example.document)
                 breadths[rewrite] = breadth
     counts = Counter({rewrite: len(documents[rewrite]) for rewrite in sorted(documents)})
@@ -177,7 +177,7 @@ def _proposals(examples: Sequence[Example]) -> list[Rewrite]:
     return sorted(shared, key=breadths.__getitem__)
 
 
-def _rewrites(words: str, cell: str) -> Iterator[tuple[int, Rewrite]]:
+def _rewrites(words: str, cell: str, language: str) -> Iterator[tuple[int, Rewrite]]:
     """Each difference between the two, in each context that might explain it, with its breadth."""
     ours, theirs = _TOKEN.findall(words), _TOKEN.findall(cell)
     for tag, start, end, first, last in SequenceMatcher(None, ours, theirs, False).get_opcodes():
@@ -188,31 +188,36 @@ def _rewrites(words: str, cell: str) -> Iterator[tuple[int, Rewrite]]:
         after = _WORD_AFTER.findall("".join(ours[end:]))[0]
         # What is there already is not added again.
         changed = _whole(old) if old else f"(?<!{_literal(new)})(?!{_literal(new)})"
-        if not old and new.strip().lower() in notation().ARTICLES:
-            changed += f"(?!(?:{'|'.join(sorted(notation().ARTICLES))}) )"
+        if not old and new.strip().lower() in notation(language).ARTICLES:
+            changed += f"(?!(?:{'|'.join(sorted(notation(language).ARTICLES))}) )"
         if old and new.endswith(".") and not old.endswith("."):
             changed += r"\.?"
-        if (form := fold_name(new)) in notation().LEGAL_FORMS and form == fold_name(old):
-            yield 0, (rf"(?i)(){_any_spelling([form])}\.?$", new)
-        lefts, rights = _contexts(before, "^", not new), _contexts(after, "$", not new)
+        if (form := fold_name(new, language)) in notation(
+            language
+        ).LEGAL_FORMS and form == fold_name(old, language):
+            yield 0, (rf"(?i)(){_any_spelling([form], language)}\.?$", new)
+        lefts = _contexts(before, "^", not new, language)
+        rights = _contexts(after, "$", not new, language)
         for (breadth, left), (more, right) in product(lefts, rights):
             if not (left and right) and (old or left or right):
                 yield breadth + more, (f"(?i)({left}){changed}(?={right})", new)
 
 
-def _contexts(beside: str, edge: str, is_deletion: bool) -> Iterator[tuple[int, str]]:
+def _contexts(
+    beside: str, edge: str, is_deletion: bool, language: str
+) -> Iterator[tuple[int, str]]:
     """What may stand on one side of a change: any legal form, this word or edge, or anything."""
-    word, forms = re.sub(r"\W", "", beside), notation().LEGAL_FORMS
+    word, forms = re.sub(r"\W", "", beside), notation(language).LEGAL_FORMS
     # Nothing is added to every legal form, because each has its own signs: "Inc." but "LLC".
-    if is_deletion and fold_name(word) in forms:
-        yield 0, _any_spelling(forms).join(map(_literal, beside.split(word)))
+    if is_deletion and fold_name(word, language) in forms:
+        yield 0, _any_spelling(forms, language).join(map(_literal, beside.split(word)))
     yield 1, _whole(beside) if beside else edge
     yield 2, ""
 
 
-def _any_spelling(forms: Collection[str]) -> str:
+def _any_spelling(forms: Collection[str], language: str) -> str:
     """A pattern for these legal forms, in full or short, with or without full stops inside."""
-    in_full = (full for full, short in notation().NAME_SHORTHAND.items() if short in forms)
+    in_full = (full for full, short in notation(language).NAME_SHORTHAND.items() if short in forms)
     spellings = sorted([*in_full, *(r"\.?".join(form) for form in forms)], reverse=True)
     return rf"\b(?:{'|'.join(spellings)})\b"
 

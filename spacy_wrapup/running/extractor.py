@@ -102,7 +102,7 @@ class Extractor:
         for document, keep in zip(documents, keeps, strict=True):
             found = next(parsed) if keep else Document("", records=[], extra={"skipped": True})
             theirs = {name: v for name, v in document.extra.items() if name not in _OUR_FIELDS}
-            if lang.notation().is_foreign(document.text):
+            if lang.notation(self.nlp.lang).is_foreign(document.text):
                 found.extra["foreign"] = True
             results.append(
                 replace(document, records=found.records, reviewed=False, extra=theirs | found.extra)

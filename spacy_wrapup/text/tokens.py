@@ -54,7 +54,8 @@ class Tokens:
 
     def __init__(self, doc: Doc, chosen: bool = False) -> None:
         """With `chosen`, the words of only those passages that records are drawn from."""
-        self.grammar = grammar(doc.lang_ or "en")
+        self.language = doc.lang_ or "en"
+        self.grammar = grammar(self.language)
         self.text: str = doc.text
         # As long as the text, and the one to search for words in: see `text.readable`.
         self.readable = stored_readable(doc) or self.text
@@ -86,6 +87,7 @@ class Tokens:
         self.sentences: list[int] = sentences.tolist()
         # Sentence n holds the words from sentence_bounds[n] up to sentence_bounds[n + 1].
         self.sentence_bounds: list[int] = [*firsts.tolist(), len(positions)]
+        self.grammar.prepare(self, doc)
 
     def __len__(self) -> int:
         return len(self.words)

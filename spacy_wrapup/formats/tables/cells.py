@@ -4,8 +4,6 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
-from spacy_wrapup.model.names import loose
-
 # A value as JSON Lines has it.
 ValueData = dict[str, Any]
 
@@ -15,13 +13,6 @@ _MARK = re.compile(rf"\[({'|'.join(SHOWN_MARKS)})\]\s*(?=\S)", re.IGNORECASE)
 # What people type in a cell that has nothing to say.
 BLANK = re.compile(r"n/a|[-\u2013\u2014]+", re.IGNORECASE)
 ERROR = re.compile(r"#(N/A|NAME\?|(REF|VALUE|DIV/0|NUM|NULL|SPILL|CALC|FIELD|BLOCKED|UNKNOWN)!)")
-_TRUTHS = dict.fromkeys(("yes", "y", "true", "1", "x", "ok", "done", "\u2713"), True)
-_TRUTHS |= dict.fromkeys(("no", "n", "false", "0"), False)
-
-
-def truth(words: str) -> bool | None:
-    """Whether the words say yes or no, if either."""
-    return _TRUTHS.get(loose(words).removesuffix("."))
 
 
 def error_problem(error: str) -> str:

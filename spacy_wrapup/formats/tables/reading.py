@@ -9,11 +9,11 @@ from spacy_wrapup.formats.joining import Texts, listed_ids, unformatted
 from spacy_wrapup.formats.options import Options
 from spacy_wrapup.formats.tables import sheets
 from spacy_wrapup.formats.tables.body import data_rows
-from spacy_wrapup.formats.tables.cells import truth
 from spacy_wrapup.formats.tables.columns import Table
 from spacy_wrapup.formats.tables.rows import RowRecord, link_records, read_record, stored_json
 from spacy_wrapup.formats.tables.sheets import Row
 from spacy_wrapup.formats.validation import RawDocument
+from spacy_wrapup.lang import notation
 from spacy_wrapup.model.locating import Locator
 from spacy_wrapup.model.names import some
 from spacy_wrapup.model.records import Document, Value
@@ -178,7 +178,7 @@ class _Reader:
                     "If this column is not the document's date, use --ignore-column."
                 )
             if sheets.REVIEWED in table.ours or table.is_output or self.has_review_sheet:
-                gathered.answers.add(_answer(table.cell(row, sheets.REVIEWED), place))
+                gathered.answers.add(_answer(table.cell(row, sheets.REVIEWED), place, self.schema))
             if not table.slots and table.others and not table.is_output:
                 meta = {table.header[i]: row.cells[i] for i in table.others if row.cells[i]}
                 gathered.data.setdefault("meta", meta or None)
@@ -203,7 +203,8 @@ class _Reader:
         return RawDocument(data, gathered.place, [record.place for record in gathered.records])
 
 
-def _answer(cell: str, place: str) -> bool | None:
+def _answer(cell: str, place: str, schema: Schema | None) -> bool | None:
+    truth = notation(schema and next(schema.slots()).language).truth
     if cell.strip() and truth(cell) is None:
         raise WrapupError(f"{place}: whether a document is reviewed is yes or no, not {cell!r}.")
     return truth(cell)

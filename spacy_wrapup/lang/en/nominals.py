@@ -26,5 +26,6 @@ def noun_clauses(tokens: Tokens, noun: int) -> list[Clause]:
     # In "its acquisition by Acme", the owner is what is acquired.
     subjects, objects = agents or owners, themes or (agents and owners) or compounds
     others = tuple((name, word) for name, word in phrases if name not in ("by", "of"))
-    pairs = product(subjects[:_MOST_ARGUMENTS] or [None], objects[:_MOST_ARGUMENTS] or [None])
+    roles: list[list] = [subjects, objects]
+    pairs = product(*(role[:_MOST_ARGUMENTS] or [None] for role in roles))
     return [Clause(a, noun, b, tokens.lemmas[noun], negated, False, others) for a, b in pairs]

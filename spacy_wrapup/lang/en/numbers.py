@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from spacy_wrapup.lang import Amount
 from spacy_wrapup.lang.en.numerals import FIGURE, NUMERAL, ORDINAL, POWERS, figure, ordinal
-from spacy_wrapup.lang.en.units import DURATIONS, SUBUNITS, is_currency, unit_named, unit_spellings
+from spacy_wrapup.lang.en.units import unit_named
+from spacy_wrapup.lang.units import DURATIONS, SUBUNITS, is_currency, unit_spellings
 from spacy_wrapup.model.folding import fold
 from spacy_wrapup.model.records import Place
 

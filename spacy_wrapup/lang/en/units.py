@@ -1,37 +1,9 @@
-"""What English calls currencies and units of measure, from CLDR.
-
-A currency is known by its ISO code, and a measure by its name in CLDR: "USD", "foot".
-"""
+"""What English calls currencies and units of measure."""
 
 from functools import cache
 
-# CLDR has many more, whose names are more often other words: "point", "stone", "pm".
-_MEASURES = {
-    "duration": "decade year month week day hour minute second",
-    "length": "kilometer meter centimeter millimeter mile yard foot inch",
-    "area": "square-kilometer square-meter square-mile square-foot hectare acre",
-    "volume": "cubic-meter liter milliliter gallon barrel",
-    "mass": "tonne ton kilogram gram milligram pound ounce",
-    "speed": "kilometer-per-hour mile-per-hour",
-    "power": "gigawatt megawatt kilowatt",
-    "temperature": "celsius fahrenheit",
-}
-DURATIONS = frozenset(_MEASURES["duration"].split())
-# A measure's usual smaller one, and how many of that it holds.
-SUBUNITS = {
-    "year": ("month", 12),
-    "week": ("day", 7),
-    "day": ("hour", 24),
-    "hour": ("minute", 60),
-    "minute": ("second", 60),
-    "foot": ("inch", 12),
-    "pound": ("ounce", 16),
-    "kilometer": ("meter", 1000),
-    "meter": ("centimeter", 100),
-    "tonne": ("kilogram", 1000),
-    "kilogram": ("gram", 1000),
-    "liter": ("milliliter", 1000),
-}
+from spacy_wrapup.lang.units import unit_names
+
 # What CLDR does not list. A name that several countries use is the largest one's.
 _OTHER_NAMES = {
     "USD": "us$, dollar, dollars, dlr, dlrs, u.s. dollars, u.s.$, united states dollars",
@@ -54,8 +26,6 @@ _OTHER_NAMES = {
     "pound": "lbs",
     "tonne": "tonne, tonnes",
 }
-# In a text in capitals, these are words.
-_NOT_CODES = ("ALL", "TOP", "CUP", "XXX")
 
 
 def unit_named(words: str) -> str | None:
@@ -63,46 +33,8 @@ def unit_named(words: str) -> str | None:
     return names.get(words) or names.get(words.lower())
 
 
-def is_currency(unit: str) -> bool:
-    return unit.isupper()
-
-
-@cache
-def unit_spellings(unit: str, plural: bool = True) -> dict[str, str]:
-    """The ways to write a unit, by style. Any two currencies, or measures, have the same styles."""
-    from babel.numbers import get_currency_name, get_currency_symbol
-    from babel.units import format_unit
-
-    count = 1 + plural
-    if is_currency(unit):
-        name, symbol = get_currency_name(unit, count, "en"), get_currency_symbol(unit, "en")
-        return {"currency": name, "code": unit, "symbol": symbol}
-    for kind, units in _MEASURES.items():
-        if unit in units.split():
-            name, short = (
-                format_unit(count, f"{kind}-{unit}", length, locale="en")[1:].strip()
-                for length in ("long", "short")
-            )
-            return {"name": name, "Name": name.title(), "short": short}
-    return {}
-
-
 @cache
 def _names() -> dict[str, str]:
-    from babel import Locale
-
-    english = Locale("en")
-    names: dict[str, str] = {}
-    for code, name in english.currencies.items():
-        if code not in _NOT_CODES:
-            plural = unit_spellings(code)["currency"]
-            names |= {code: code, name.lower(): code, plural.lower(): code}
-    # The codes of the few currencies that have a symbol are well known even in lower case.
-    for code, symbol in english.currency_symbols.items():
-        if code not in _NOT_CODES:
-            names |= {symbol.lower(): code, code.lower(): code}
-    for unit in " ".join(_MEASURES.values()).split():
-        for name in (*unit_spellings(unit).values(), *unit_spellings(unit, False).values()):
-            british = name.replace("meter", "metre").replace("liter", "litre")
-            names |= {name.lower(): unit, british.lower(): unit}
+    names = unit_names("en")
+    names |= {n.replace("meter", "metre").replace("liter", "litre"): u for n, u in names.items()}
     return names | {name: unit for unit, own in _OTHER_NAMES.items() for name in own.split(", ")}

@@ -7,6 +7,8 @@ from pathlib import Path
 
 from spacy_wrapup.lang.en.spelling import NAME_PARTICLES, Kind, known_spellings
 from spacy_wrapup.lang.en.words import words
+from spacy_wrapup.lang.identifying import is_clearly_not, sample_of
+from spacy_wrapup.model.names import loose
 
 # Built by `scripts/build_case_table.py`.
 WORDS = Path(__file__).parent / "data" / "words.txt.gz"
@@ -17,12 +19,15 @@ _PROSE = re.compile(r"\b(?:[^\W\d_]+(?:['’-][^\W\d_]+)?,?[ \n]){3,}[^\W\d_]+")
 # The dictionary has most pairs of letters, as symbols and abbreviations.
 _LONG_WORD = re.compile(r"[^\W\d_]{3,}")
 _NOT_LATIN = re.compile(r"[^\W\d_\x00-\u024f\u1e00-\u1eff]")
-# Characters read at the start of a text and in its middle.
-_SAMPLE = 600
 # English prose has an eighth of function words, and the dictionary has nine tenths of its words.
 _FUNCTION_SHARE, _ORDINARY_SHARE = 0.05, 0.7
-# In log odds against English. A foreign sentence gets more, and an English one full of names less.
-_FOREIGN_LEAD = 30
+_TRUTHS = dict.fromkeys(("yes", "y", "true", "1", "x", "ok", "done", "\u2713"), True)
+_TRUTHS |= dict.fromkeys(("no", "n", "false", "0"), False)
+
+
+def truth(word: str) -> bool | None:
+    """Whether it says yes or no, if either."""
+    return _TRUTHS.get(loose(word).removesuffix("."))
 
 
 def plurals(word: str) -> set[str]:
@@ -45,8 +50,7 @@ def is_word(word: str) -> bool:
 
 def is_foreign(text: str) -> bool:
     """Whether a text is clearly in another language. One with little prose is not."""
-    middle = max(len(text) // 2, _SAMPLE)
-    sample = text[:_SAMPLE] + text[middle : middle + _SAMPLE]
+    sample = sample_of(text)
     spaced = sample.lower().split()
     if sum(map(_FUNCTION_WORDS.__contains__, spaced)) > _FUNCTION_SHARE * len(spaced):
         return False
@@ -57,8 +61,4 @@ def is_foreign(text: str) -> bool:
     ordinary = sum(word in _ordinary_words() for word in plain)
     if ordinary >= max(_ORDINARY_SHARE * len(plain), len(_NOT_LATIN.findall(sample))):
         return False
-    # It takes most of a second to load, which English texts are spared.
-    from py3langid import rank
-
-    scores = dict(rank(sample.lower() if sample.isupper() else sample))
-    return max(scores.values()) - scores["en"] > _FOREIGN_LEAD
+    return is_clearly_not("en", sample)

@@ -1,9 +1,6 @@
 """Small closed classes of English words that more than one module needs."""
 
-
-def words(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
+from spacy_wrapup.lang.profile import words as words
 
 ARTICLES = words("a an the")
 # A hyphen before one of these is left hanging: "two- or three-day".

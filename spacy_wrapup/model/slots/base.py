@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, ClassVar, NamedTuple, Self
 
+from spacy_wrapup.lang import Notation, notation
 from spacy_wrapup.model.folding import fold, folded_pieces
 from spacy_wrapup.model.locating import Locator
 from spacy_wrapup.model.records import Document, Place, Value
@@ -29,6 +30,7 @@ class Column(NamedTuple):
     values: Sequence[tuple[Document, Value]]
     # The types of the records that its values name, if every one names a record.
     targets: tuple[str, ...] = ()
+    language: str = ""
 
     @property
     def sample(self) -> Sequence[tuple[Document, Value]]:
@@ -57,6 +59,15 @@ class Slot:
     ask: str = ""
     # Plain data from `adapted`: how the gold writes its values, and how its texts do.
     habits: dict[str, Any] = field(default_factory=dict, hash=False)
+    # The code of its texts' language. Until that is known, it reads English.
+    language: str = ""
+
+    @property
+    def notation(self) -> Notation:
+        return notation(self.language)
+
+    def fold(self, words: str) -> str:
+        return fold(words, self.language)
 
     @cached_property
     def label(self) -> str:
@@ -66,6 +77,10 @@ class Slot:
     def asks_about(self) -> tuple[str, ...]:
         """The slots that its question names."""
         return tuple(NAMED_SLOT.findall(self.ask))
+
+    @classmethod
+    def of(cls, column: Column, **settings: Any) -> Self:
+        return cls(column.record, column.name, column.many, language=column.language, **settings)
 
     @classmethod
     def guess(cls, column: Column) -> Self | None:
@@ -101,7 +116,7 @@ class Slot:
 
     def stated(self, words: str, date: str | None = None) -> frozenset[str]:
         """The forms of words that were found or predicted. They are right if one is `accepted`."""
-        return frozenset((fold(words),))
+        return frozenset((self.fold(words),))
 
     def predicted(self, value: Value, date: str | None = None) -> frozenset[str]:
         forms = self.stated(value.value, date)
@@ -109,11 +124,11 @@ class Slot:
 
     def accepted(self, value: Value, date: str | None = None) -> frozenset[str]:
         """The forms that a key's value accepts, with those of its alternatives."""
-        return frozenset(map(fold, (*value.wordings, value.cell)))
+        return frozenset(map(self.fold, (*value.wordings, value.cell)))
 
     def could_be_one(self, words: str, others: str, date: str | None = None) -> bool:
         """Whether two values may be one thing, said at two lengths."""
-        ours, theirs = set(folded_pieces(words)), set(folded_pieces(others))
+        ours, theirs = (set(folded_pieces(own, self.language)) for own in (words, others))
         return ours <= theirs or theirs <= ours
 
     def places(self, locator: Locator, value: Value) -> list[Place]:

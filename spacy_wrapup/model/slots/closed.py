@@ -31,7 +31,9 @@ class ClosedSlot(Slot):
         texts = [(Locator(d.text), value) for d, value in column.sample if d.text]
         if not 0 < len(spellings) <= min(limits.VALUES_PER_CLASS, len(column.values) / _LEAST_USES):
             return None
-        stated = sum(bool(locator.wordings(value.wordings)) for locator, value in texts)
+        stated = sum(
+            bool(locator.wordings(value.wordings, column.language)) for locator, value in texts
+        )
         are_few = len(spellings) <= min(_VERY_FEW, len(column.values) / _OFTEN)
         # Good and Turing: the chance of a new member is the share of those that were seen once.
         known = 1 - sum(own.total() == 1 for own in spellings.values()) / len(column.values)
@@ -40,9 +42,13 @@ class ClosedSlot(Slot):
         members: dict[str, tuple[str, ...]] = {}
         for name, counts in spellings.items():
             [(member, _)] = counts.most_common(1)
-            found = [bool(text.keyword(member)) for text, v in texts if loose(v.value) == name]
+            found = [
+                bool(text.keyword(member, column.language))
+                for text, v in texts
+                if loose(v.value) == name
+            ]
             members[member] = (member,) if found and sum(found) >= _TELLING * len(found) else ()
-        return cls(column.record, column.name, column.many, values=members)
+        return cls.of(column, values=members)
 
     def checked(self, value: Value, text: str, date: str | None) -> Value:
         first, *others = map(self._member, value.wordings)

@@ -7,8 +7,6 @@ from itertools import product
 from typing import Self
 
 from spacy_wrapup.errors import WrapupError
-from spacy_wrapup.lang import notation
-from spacy_wrapup.model.folding import fold
 from spacy_wrapup.model.locating import Locator
 from spacy_wrapup.model.records import Document, Place, Value
 from spacy_wrapup.model.slots.normalised import NEARLY_ALL, SOME, Cell, NormalisedSlot, commonest
@@ -34,10 +32,10 @@ class DateSlot(NormalisedSlot):
     example = "2024-03-05"
 
     def expressions(self, text: str) -> Iterator[list[Place]]:
-        return ([place] for place in notation().date_places(text))
+        return ([place] for place in self.notation.date_places(text))
 
     def is_one(self, words: str) -> bool:
-        return notation().is_date(words)
+        return self.notation.is_date(words)
 
     def normal(self, words: str, date: str | None = None) -> str | None:
         ends = self._read(words, date, "text order")
@@ -50,7 +48,7 @@ class DateSlot(NormalisedSlot):
         return "/".join(self._read(cell, date, "gold order")) or None
 
     def _read(self, words: str, date: str | None, order: str) -> tuple[str, ...]:
-        return notation().read_date(words, date, _ORDERS.get(self.habits.get(order, "")))
+        return self.notation.read_date(words, date, _ORDERS.get(self.habits.get(order, "")))
 
     def stated(self, words: str, date: str | None = None) -> frozenset[str]:
         meaning = self.meaning(words, date)
@@ -60,7 +58,7 @@ class DateSlot(NormalisedSlot):
 
     def coded(self, words: str, date: str | None) -> str | None:
         ends = [self._laid_out(iso) for iso in self._read(words, date, "text order")]
-        return " to ".join(dict.fromkeys(ends)) or None
+        return self.notation.UNTIL.join(dict.fromkeys(ends)) or None
 
     def _laid_out(self, iso: str) -> str:
         if "padded" in self.habits and _PRECISIONS[len(iso)] == "month":
@@ -69,7 +67,7 @@ class DateSlot(NormalisedSlot):
         if "day" in layouts:
             layouts.setdefault("month", _DAY_FIELD.sub("", layouts["day"]))
         fitting = (n for n, name in _PRECISIONS.items() if n <= len(iso) and name in layouts)
-        return str(layouts[_PRECISIONS[next(fitting)]].format(**notation().date_fields(iso)))
+        return str(layouts[_PRECISIONS[next(fitting)]].format(**self.notation.date_fields(iso)))
 
     def admits(self, words: str, date: str | None = None) -> bool:
         """A column of whole dates takes no month or year alone, as in "the __ day of May 2010"."""
@@ -89,7 +87,7 @@ class DateSlot(NormalisedSlot):
 
     def _literal_places(self, locator: Locator, value: Value) -> list[Place]:
         if "layouts" not in self.habits:
-            return locator.wordings(value.wordings)
+            return locator.wordings(value.wordings, self.language)
         forms, places = self.accepted(value, locator.date), super()._literal_places(locator, value)
         return [(a, b) for a, b in places if forms & self.stated(locator.text[a:b], locator.date)]
 
@@ -97,7 +95,7 @@ class DateSlot(NormalisedSlot):
         found = super()._search(locator, value)
         if found or "gold order" in self.habits:
             return found
-        return sorted(self._places_of(locator, _readings(value.cell, locator.date).values()))
+        return sorted(self._places_of(locator, self._readings(value.cell, locator.date).values()))
 
     def near_places(self, locator: Locator, value: Value) -> list[Place]:
         """Figures that give the date in one of their two orders, while the order is not known."""
@@ -105,15 +103,18 @@ class DateSlot(NormalisedSlot):
             return []
         forms, date = self.accepted(value, locator.date), locator.date
         others = self._index(locator).keys() - forms
-        doubtful = (own for own in others if not forms.isdisjoint(_readings(own, date).values()))
+        doubtful = (
+            own for own in others if not forms.isdisjoint(self._readings(own, date).values())
+        )
         return sorted(self._places_of(locator, doubtful))
 
     def _learned(self, cells: list[Cell]) -> Self:
-        slot = self._with(**{"gold order": _gold_order(cells)})
+        slot = self._with(**{"gold order": self._gold_order(cells)})
         slot = slot._with(**{"text order": slot._text_order(cells)})
         for document, value, wordings in cells:
-            is_doubtful = len(set(_readings(value.cell, document.date).values())) > 1
-            is_copied = value.start is not None or fold(value.cell) in map(fold, wordings)
+            readings = set(self._readings(value.cell, document.date).values())
+            is_doubtful = len(readings) > 1 and self.notation.DAY_FIRST is None
+            is_copied = value.start is not None or self.fold(value.cell) in map(self.fold, wordings)
             if is_doubtful and not is_copied and "gold order" not in slot.habits:
                 raise WrapupError(
                     f"{self.label} of document {document.id!r}: {value.cell!r} could have the day "
@@ -129,7 +130,7 @@ class DateSlot(NormalisedSlot):
         for document, value, wordings in cells:
             meant = self._cell_meaning(value.cell, document.date)
             for words in wordings:
-                readings = _readings(words, document.date)
+                readings = self._readings(words, document.date)
                 fitting = [order for order, iso in readings.items() if iso == meant] or [*readings]
                 votes += fitting * (len(fitting) == 1)
         return commonest(votes, NEARLY_ALL)
@@ -141,10 +142,10 @@ class DateSlot(NormalisedSlot):
         for document, value, _ in cells:
             if len(ends := self._read(value.cell, document.date, "gold order")) == 1:
                 lengths[len(ends[0])] += 1
-                counts[len(ends[0])].update(_possible_layouts(value.cell, ends[0]))
+                counts[len(ends[0])].update(self._possible_layouts(value.cell, ends[0]))
         layouts: dict[str, str] = {}
         for length, count in lengths.items():
-            trial, fields = _TRIAL[:length], notation().date_fields(_TRIAL[:length])
+            trial, fields = _TRIAL[:length], self.notation.date_fields(_TRIAL[:length])
             for layout, _ in counts[length].most_common():
                 is_sound = self._read(layout.format(**fields), _TRIAL, "gold order") == (trial,)
                 if is_sound and count >= (1 - NEARLY_ALL) * lengths.total():
@@ -152,7 +153,7 @@ class DateSlot(NormalisedSlot):
         return layouts
 
     def _tells_kind(self, cell: str) -> bool:
-        return any(notation().read_date(cell, None, first) for first in _ORDERS.values()) or (
+        return any(self.notation.read_date(cell, None, first) for first in _ORDERS.values()) or (
             self.is_one(cell) and bool(re.search(r"\d", cell))
         )
 
@@ -164,43 +165,47 @@ class DateSlot(NormalisedSlot):
                 found = re.finditer(rf"\S*{value.cell[0]},?{value.cell[1:]}\b ?\w*", document.text)
                 amounts += int(value.cell) not in _YEARS or any(
                     "," + value.cell[1:] in match[0]
-                    or ((amount := notation().read_number(match[0])) and amount.unit)
+                    or ((amount := self.notation.read_number(match[0])) and amount.unit)
                     for match in found
                 )
         return amounts > (1 - NEARLY_ALL) * len(values)
 
+    def _readings(self, words: str, date: str | None) -> dict[str, str]:
+        """What figures such as 03/04/2018 mean in each order that makes a date of them."""
+        figures = re.search(r"(?<![\d./-])(\d\d?)[./-](\d\d?)[./-]\d\d", words)
+        if figures is None:
+            return {}
+        months = zip(_ORDERS, (figures[2], figures[1]), strict=True)
+        return {
+            order: "/".join(ends)
+            for order, month in months
+            if int(month) <= 12 and (ends := self.notation.read_date(words, date, _ORDERS[order]))
+        }
 
-def _readings(words: str, date: str | None) -> dict[str, str]:
-    """What figures such as 03/04/2018 mean in each order that makes a date of them."""
-    figures = re.search(r"(?<![\d./-])(\d\d?)[./-](\d\d?)[./-]\d\d", words)
-    if figures is None:
-        return {}
-    months = zip(_ORDERS, (figures[2], figures[1]), strict=True)
-    return {
-        order: "/".join(ends)
-        for order, month in months
-        if int(month) <= 12 and (ends := notation().read_date(words, date, _ORDERS[order]))
-    }
+    def _gold_order(self, cells: list[Cell]) -> str | None:
+        """By values that can be read in only one order, or that their texts state in only one."""
+        votes = []
+        shown = (
+            self._readings(words, own.document.date) for own in cells for words in own.wordings
+        )
+        text_order = commonest((next(iter(own)) for own in shown if len(own) == 1), NEARLY_ALL)
+        for document, value, wordings in cells:
+            readings, day_first = (
+                self._readings(value.cell, document.date),
+                _ORDERS.get(text_order or ""),
+            )
+            stated = {
+                self.notation.read_date(words, document.date, day_first) for words in wordings
+            }
+            fitting = [order for order, iso in readings.items() if (iso,) in stated] or [*readings]
+            votes += fitting * (len(fitting) == 1)
+        return commonest(votes, NEARLY_ALL)
 
-
-def _gold_order(cells: list[Cell]) -> str | None:
-    """By values that can be read in only one order, or that their texts state in only one."""
-    votes = []
-    shown = (_readings(words, own.document.date) for own in cells for words in own.wordings)
-    text_order = commonest((next(iter(own)) for own in shown if len(own) == 1), NEARLY_ALL)
-    for document, value, wordings in cells:
-        readings, day_first = _readings(value.cell, document.date), _ORDERS.get(text_order or "")
-        stated = {notation().read_date(words, document.date, day_first) for words in wordings}
-        fitting = [order for order, iso in readings.items() if (iso,) in stated] or [*readings]
-        votes += fitting * (len(fitting) == 1)
-    return commonest(votes, NEARLY_ALL)
-
-
-def _possible_layouts(cell: str, iso: str) -> list[str]:
-    """Each format that writes the date as the cell does, such as "{dd}/{MM}/{y}"."""
-    fields = notation().date_fields(iso)
-    choices = [
-        [f"{{{name}}}" for name, own in fields.items() if own == piece] or [piece.strip("{}")]
-        for piece in _PIECE.findall(_HOUR.sub("", cell))
-    ]
-    return ["".join(choice) for choice in product(*choices)]
+    def _possible_layouts(self, cell: str, iso: str) -> list[str]:
+        """Each format that writes the date as the cell does, such as "{dd}/{MM}/{y}"."""
+        fields = self.notation.date_fields(iso)
+        choices = [
+            [f"{{{name}}}" for name, own in fields.items() if own == piece] or [piece.strip("{}")]
+            for piece in _PIECE.findall(_HOUR.sub("", cell))
+        ]
+        return ["".join(choice) for choice in product(*choices)]

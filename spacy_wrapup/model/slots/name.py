@@ -3,10 +3,8 @@
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from typing import Any, Self
 
-from spacy_wrapup.lang import notation
 from spacy_wrapup.model.folding import fold, fold_name, name_parts, without_legal_form
 from spacy_wrapup.model.locating import Locator
 from spacy_wrapup.model.name_index import apart
@@ -31,35 +29,39 @@ _LONGEST_NAME = 8
 @dataclass(frozen=True)
 class NameList:
     entries: Entries
+    # By language: each spelling with its entry, with and without its legal form.
+    _indexes: dict[str, dict[str, list[tuple[str, str]]]] = field(
+        default_factory=dict, init=False, compare=False, repr=False
+    )
 
-    def entry(self, words: str) -> str | None:
+    def entry(self, words: str, language: str = "") -> str | None:
         """The one entry that the words can mean. A closer spelling rules out the looser ones."""
         if words in self.entries:
             return words
-        parts = name_parts(words)
-        bare = without_legal_form(parts)
-        rivals = self._by_bare_name.get("".join(bare), ())
+        parts = name_parts(words, language)
+        bare = without_legal_form(parts, language)
+        rivals = self._by_bare_name(language).get("".join(bare), ())
         tests: list[Callable[[str], bool]] = [
-            lambda spelling: fold(spelling) == fold(words),
-            lambda spelling: fold_name(spelling) == fold_name(words),
+            lambda spelling: fold(spelling, language) == fold(words, language),
+            lambda spelling: fold_name(spelling, language) == fold_name(words, language),
             # Two legal forms make two names, but one may be left out.
-            lambda spelling: bare == parts or fold_name(spelling) == "".join(bare),
+            lambda spelling: bare == parts or fold_name(spelling, language) == "".join(bare),
         ]
         for test in tests:
             if found := {entry for spelling, entry in rivals if test(spelling)}:
                 return found.pop() if len(found) == 1 else None
         return None
 
-    @cached_property
-    def _by_bare_name(self) -> dict[str, list[tuple[str, str]]]:
-        """Each spelling with its entry, with and without its legal form."""
+    def _by_bare_name(self, language: str) -> dict[str, list[tuple[str, str]]]:
+        if language in self._indexes:
+            return self._indexes[language]
         index = defaultdict(list)
         for entry, others in self.entries.items():
             for spelling in (entry, *others):
-                parts = name_parts(spelling)
-                for form in {"".join(parts), "".join(without_legal_form(parts))}:
+                parts = name_parts(spelling, language)
+                for form in {"".join(parts), "".join(without_legal_form(parts, language))}:
                     index[form].append((spelling, entry))
-        return dict(index)
+        return self._indexes.setdefault(language, dict(index))
 
 
 @dataclass(frozen=True)
@@ -70,13 +72,13 @@ class NameSlot(TextSlot):
 
     @classmethod
     def guess(cls, column: Column) -> Self | None:
-        slot, verdicts = cls(column.record, column.name, column.many), []
+        slot, verdicts = cls.of(column), []
         for document, value in column.values[:: len(column.values) // _SAMPLE + 1]:
             # Without a text, the cell must tell. One in capitals tells nothing.
             text = document.text or value.value
             if places := slot.places(Locator(text), value):
                 wordings = (text[slice(*place)] for place in places)
-                verdicts.append(not text.isupper() and any(map(_looks_like_a_name, wordings)))
+                verdicts.append(not text.isupper() and any(map(slot._looks_like_one, wordings)))
         return slot if verdicts and sum(verdicts) >= _NAMED * len(verdicts) else None
 
     def written(self, value: Value, date: str | None = None) -> Value:
@@ -92,12 +94,12 @@ class NameSlot(TextSlot):
         return super().how_learned() + (", and looked up in your list" if self.listed else "")
 
     def _entry(self, words: str) -> str | None:
-        return self.listed.entry(words) if self.listed else None
+        return self.listed.entry(words, self.language) if self.listed else None
 
     def _form(self, words: str) -> str:
         # Two entries are two values, however alike.
         entry = self._entry(words)
-        return fold_name(words) if entry is None else entry
+        return fold_name(words, self.language) if entry is None else entry
 
     def _respelt(self, words: str) -> str:
         if not self.listed:
@@ -108,7 +110,7 @@ class NameSlot(TextSlot):
         entry, places = self._entry(value.cell), list[Place]()
         others = (entry, *self.listed.entries[entry]) if self.listed and entry else ()
         for words in (*value.wordings, *others):
-            places += apart(locator.names.same(words), places)
+            places += apart(locator.names(self.language).same(words), places)
         places += apart(super()._search(locator, value), places)
         # "Target" is not meant by "the target", nor "Asa" by "as a".
         return sorted([p for p in places if not locator.text[slice(*p)].islower()] or places)
@@ -132,10 +134,11 @@ class NameSlot(TextSlot):
         entries = {entry: list(others) for entry, others in self.listed.entries.items()}
         return {"kind": self.kind, "list": entries if any(entries.values()) else list(entries)}
 
-
-def _looks_like_a_name(words: str) -> bool:
-    """Its words have capitals, and it is no code such as "QX-200"."""
-    own = [word for word in words.split() if word not in notation().LINKING_WORDS]
-    lettered = [word for word in own if any(map(str.isalpha, word))]
-    capitals = sum(not word.islower() and not any(map(str.isdigit, word)) for word in lettered)
-    return len(own) <= _LONGEST_NAME and capitals > len(lettered) / 2
+    def _looks_like_one(self, words: str) -> bool:
+        """Its words have capitals, and it is no code such as "QX-200"."""
+        own = [word for word in words.split() if word not in self.notation.LINKING_WORDS]
+        lettered = [word for word in own if any(map(str.isalpha, word))]
+        capitals = sum(w != w.lower() and not any(map(str.isdigit, w)) for w in lettered)
+        # Where every noun has a capital, one word shows nothing.
+        is_telling = len(own) > 1 or not self.notation.CAPITAL_NOUNS
+        return is_telling and len(own) <= _LONGEST_NAME and capitals > len(lettered) / 2

@@ -6,7 +6,7 @@ from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any, ClassVar, NamedTuple, Self, TypeVar
 
-from spacy_wrapup.model.folding import fold
+from spacy_wrapup.lang.identifying import language_of
 from spacy_wrapup.model.locating import Locator
 from spacy_wrapup.model.records import Document, Place, Value
 from spacy_wrapup.model.slots.base import Column, UnfitValue
@@ -70,7 +70,7 @@ class NormalisedSlot(TextSlot):
 
     @classmethod
     def guess(cls, column: Column) -> Self | None:
-        slot, sample = cls(column.record, column.name, column.many), column.sample
+        slot, sample = cls.of(column), column.sample
         remarks = sum(not slot._tells_kind(value.cell) for _, value in sample)
         is_likely = sample and remarks <= _MOST_REMARKS * len(sample)
         return slot if is_likely and not slot._is_lookalike(sample) else None
@@ -88,7 +88,7 @@ class NormalisedSlot(TextSlot):
         if not cells:
             return slot
         remarks = sum(
-            not self.is_one(value.value) and fold(value.value) in fold(document.text)
+            not self.is_one(value.value) and self.fold(value.value) in self.fold(document.text)
             for document, value in values
         )
         is_strict = remarks < min(SOME, _FEWEST_REMARKS * len(values))
@@ -125,7 +125,7 @@ class NormalisedSlot(TextSlot):
             stating, (document, value, _) = self._stating(cell), cell
             # A copy may take in more than the value: "Friday, 3 May at noon".
             is_quoted = value.cell in document.text and any(own in value.cell for own in stating)
-            copied += is_quoted or fold(value.cell) in map(fold, stating)
+            copied += is_quoted or self.fold(value.cell) in map(self.fold, stating)
             coded += any(self.coded(words, document.date) == value.cell for words in stating)
         return 0 < copied >= coded
 
@@ -151,7 +151,7 @@ class NormalisedSlot(TextSlot):
         return replace(value, coded=coded) if coded and coded != value.value else value
 
     def stated(self, words: str, date: str | None = None) -> frozenset[str]:
-        return frozenset(filter(None, (fold(words), self.meaning(words, date))))
+        return frozenset(filter(None, (self.fold(words), self.meaning(words, date))))
 
     def predicted(self, value: Value, date: str | None = None) -> frozenset[str]:
         if value.coded is None:
@@ -165,7 +165,7 @@ class NormalisedSlot(TextSlot):
         meanings = [value.normal, *(self._cell_meaning(words, date) for words in cells)]
         if value.coded:
             meanings.append(self.meaning(value.value, date))
-        return frozenset(filter(None, (*meanings, *map(fold, (value.value, *cells)))))
+        return frozenset(filter(None, (*meanings, *map(self.fold, (value.value, *cells)))))
 
     def _cell_meaning(self, cell: str, date: str | None) -> str | None:
         return self.meaning(cell, date)
@@ -178,10 +178,15 @@ class NormalisedSlot(TextSlot):
         words = value.value
         # Ranges and fractions, such as 2016-17 and 1/2, are clear even with no normal form.
         is_bare = _FIGURES.fullmatch(words) and not {"-", "/"} & set(words)
-        if is_bare and value.start is None and words not in text and not self.is_one(words):
-            raise UnfitValue(
-                f"{words!r} is not clear as a {self.kind}. Write it like {self.example}."
+        if is_bare and value.start is None and words not in text:
+            # A schema need not name its language, so the text may have to tell how to read this.
+            is_clear = self.is_one(words) or (
+                not self.language and replace(self, language=language_of([text])).is_one(words)
             )
+            if not is_clear:
+                raise UnfitValue(
+                    f"{words!r} is not clear as a {self.kind}. Write it like {self.example}."
+                )
         return super().checked(value, text, date)
 
     def _search(self, locator: Locator, value: Value) -> list[Place]:
@@ -189,7 +194,7 @@ class NormalisedSlot(TextSlot):
         return sorted(found.union(self._literal_places(locator, value)))
 
     def _literal_places(self, locator: Locator, value: Value) -> list[Place]:
-        places = locator.wordings(value.wordings)
+        places = locator.wordings(value.wordings, self.language)
         return [place for place in places if self.completed(locator.text, place) == place]
 
     def _places_of(self, locator: Locator, forms: Iterable[str]) -> set[Place]:

@@ -7,10 +7,17 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from typing import Self
 
-from spacy_wrapup.lang import Amount, notation
+from spacy_wrapup.lang import Amount, Notation
 from spacy_wrapup.model.locating import Locator
 from spacy_wrapup.model.records import Document, Place, Value
-from spacy_wrapup.model.slots.amounts import converted, decimals, digits, laid_out, layouts_of
+from spacy_wrapup.model.slots.amounts import (
+    converted,
+    decimals,
+    digits,
+    laid_out,
+    layouts_of,
+    unambiguous,
+)
 from spacy_wrapup.model.slots.normalised import NEARLY_ALL, SOME, Cell, NormalisedSlot, commonest
 
 # What a column may be kept in: thousands, lakhs, millions, crores, billions, or 0.2 for 20%.
@@ -38,23 +45,23 @@ class NumberSlot(NormalisedSlot):
     example = "1200.5"
 
     def expressions(self, text: str) -> Iterator[list[Place]]:
-        return notation().number_places(text)
+        return self.notation.number_places(text)
 
     def is_one(self, words: str) -> bool:
-        return notation().is_number(words)
+        return self.notation.is_number(words)
 
     def normal(self, words: str, date: str | None = None) -> str | None:
-        amount = notation().read_number(words)
+        amount = self.notation.read_number(words)
         if amount is None or amount.up_to is not None or not (figure := digits(amount.value)):
             return None
         return " ".join(filter(None, (figure, amount.shown, amount.rest)))
 
     def meaning(self, words: str, date: str | None) -> str | None:
-        amount = notation().read_number(words)
+        amount = self.notation.read_number(words)
         return amount and _form(amount)
 
     def stated(self, words: str, date: str | None = None) -> frozenset[str]:
-        forms, amount = super().stated(words), notation().read_number(words)
+        forms, amount = super().stated(words), self.notation.read_number(words)
         if amount is None:
             return forms
         # Gold that gives no unit, such as 1200000, is stated by "$1.2 million".
@@ -63,13 +70,14 @@ class NumberSlot(NormalisedSlot):
         return forms.union(map(_form, amounts))
 
     def accepted(self, value: Value, date: str | None = None) -> frozenset[str]:
-        forms, normal = super().accepted(value, date), self.meaning(value.normal or "", date)
+        forms = super().accepted(value, date)
+        normal = self.meaning(unambiguous(value.normal or "", self.notation), date)
         return forms | {normal} if normal else forms
 
     def _kept(self, amount: Amount) -> Amount | None:
         """In the gold's unit, scale and precision. None if a bare figure would mislead."""
         habits, unit = self.habits, self.habits.get("unit", "")
-        kept = converted(amount, unit) if unit and amount.unit else amount
+        kept = converted(amount, unit, self.notation) if unit and amount.unit else amount
         if kept is None:
             return None if "bare" in habits else amount
         if "implied" in habits and not kept.unit:
@@ -86,15 +94,17 @@ class NumberSlot(NormalisedSlot):
         return Amount(kept.value, kept.up_to) if "bare" in habits else kept
 
     def coded(self, words: str, date: str | None) -> str | None:
-        amount = notation().read_number(words)
+        amount = self.notation.read_number(words)
         kept = amount and self._kept(amount)
-        return kept and laid_out(kept, self.habits["layouts"])
+        return kept and laid_out(kept, self.habits["layouts"], self.notation)
 
     def _search(self, locator: Locator, value: Value) -> list[Place]:
         places = super()._search(locator, value)
         if "unit" not in self.habits:
             return places
-        amounts = {place: notation().read_number(locator.text[slice(*place)]) for place in places}
+        amounts = {
+            place: self.notation.read_number(locator.text[slice(*place)]) for place in places
+        }
         return [place for place, own in amounts.items() if own and own.unit] or places
 
     def _literal_places(self, locator: Locator, value: Value) -> list[Place]:
@@ -105,26 +115,30 @@ class NumberSlot(NormalisedSlot):
 
     def near_places(self, locator: Locator, value: Value) -> list[Place]:
         """The same amount in another unit ("twelve months"), or as it may have been rounded."""
-        amount = notation().read_number(value.cell)
+        amount = self.notation.read_number(value.cell)
         if amount is None:
             return []
-        units = {*notation().SUBUNITS, *(unit for unit, _ in notation().SUBUNITS.values())}
-        others = [converted(amount, unit) for unit in units - {amount.unit}]
+        units = {*self.notation.SUBUNITS, *(unit for unit, _ in self.notation.SUBUNITS.values())}
+        others = [converted(amount, unit, self.notation) for unit in units - {amount.unit}]
         if parts := self.habits.get("parts"):
             others += [amount._replace(value=amount.value + Fraction(n, parts)) for n in (-1, 1)]
         return sorted(self._places_of(locator, (_form(other) for other in others if other)))
 
     def _learned(self, cells: list[Cell]) -> Self:
-        read = [(cell, notation().read_number(cell.value.cell)) for cell in cells]
+        read = [(cell, self.notation.read_number(cell.value.cell)) for cell in cells]
         gold = [(cell, amount) for cell, amount in read if amount]
         unit = commonest((amount.unit or bool(amount.rest) for _, amount in gold), NEARLY_ALL)
-        slot = self._with(layouts=layouts_of([(cell.value.cell, own) for cell, own in gold]))
+        slot = self._with(
+            layouts=layouts_of([(cell.value.cell, own) for cell, own in gold], self.notation)
+        )
         if unit is False:
-            slot = slot._with(bare=True, **_kept_in(gold))
+            slot = slot._with(bare=True, **_kept_in(gold, self.notation))
         elif isinstance(unit, str):
             many = max(SOME, _BEYOND_CHANCE * len(cells))
             slot = slot._with(unit=unit)._with_if_it_finds(cells, many, implied=True)
-        places = max((decimals(digits(amount.value) or "") for _, amount in gold), default=0)
+        places = max(
+            (len((digits(amount.value) or "").partition(".")[2]) for _, amount in gold), default=0
+        )
         return slot._with_if_it_finds(cells, SOME, parts=10**places)
 
     def _copies(self, cells: list[Cell]) -> bool:
@@ -133,7 +147,7 @@ class NumberSlot(NormalisedSlot):
         return not is_plain and super()._copies(cells)
 
     def _tells_kind(self, cell: str) -> bool:
-        amount = notation().read_number(cell)
+        amount = self.notation.read_number(cell)
         # "007", "12B" and "555-1234" are codes, and "221 Baker Street" is an address.
         is_code = re.search(r"^0\d|^\d+[A-JLN-Z]$|^\d{3,}-\d+$|^\d+ [A-Z][a-z]+ [A-Z]", cell)
         return amount is not None and not is_code
@@ -162,18 +176,18 @@ def _form(amount: Amount) -> str:
     return " ".join(filter(None, ("..".join(ends), amount.unit, amount.rest)))
 
 
-def _kept_in(gold: list[tuple[Cell, Amount]]) -> dict[str, object]:
+def _kept_in(gold: list[tuple[Cell, Amount]], notation: Notation) -> dict[str, object]:
     """The scale and the usual unit of bare figures, by the amounts in their texts that they fit."""
     votes: Counter[tuple[int, str | None]] = Counter()
     for cell, own in gold:
         fits: set[tuple[int, str | None]] = set()
-        wanted, places = float(own.value), decimals(cell.value.cell)
-        for amount in set(filter(None, map(notation().read_number, cell.wordings))):
+        wanted, places = float(own.value), decimals(cell.value.cell, notation)
+        for amount in set(filter(None, map(notation.read_number, cell.wordings))):
             for scale in _SCALES[: None if amount.unit == "%" else -1]:
                 if round(float(amount.value) / scale, places) == wanted and (wanted or scale == 1):
                     fits |= {(scale, amount.unit), (scale, None)}
-            for unit, (smaller, _) in notation().SUBUNITS.items():
-                other = converted(amount, smaller if amount.unit == unit else unit)
+            for unit, (smaller, _) in notation.SUBUNITS.items():
+                other = converted(amount, smaller if amount.unit == unit else unit, notation)
                 if other and other.value == own.value:
                     fits |= {(1, other.unit), (1, None)}
         votes.update(fits)

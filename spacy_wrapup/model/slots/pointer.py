@@ -14,7 +14,7 @@ class PointerSlot(Slot):
     def guess(cls, column: Column) -> Self | None:
         if not column.targets:
             return None
-        return cls(column.record, column.name, column.many, to=column.targets)
+        return cls.of(column, to=column.targets)
 
     def stated(self, words: str, date: str | None = None) -> frozenset[str]:
         return frozenset((words,))

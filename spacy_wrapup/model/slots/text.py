@@ -1,5 +1,6 @@
 """Words of the document, written as the gold writes them."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
@@ -7,7 +8,7 @@ from functools import lru_cache
 from typing import Any, Self
 
 from spacy_wrapup.lang import notation
-from spacy_wrapup.model.folding import fold, fold_name
+from spacy_wrapup.model.folding import fold_name
 from spacy_wrapup.model.locating import Locator
 from spacy_wrapup.model.name_index import apart
 from spacy_wrapup.model.records import Document, Place, Value
@@ -27,6 +28,7 @@ _RESPELT = 0.1
 _ARTICLES_KEPT = 0.75
 # Enough to learn rules from in a second or two.
 _MOST_EXAMPLES = 1000
+_FIRST_WORD = re.compile(r"\s*(\w+'|\w+(?=\s))\s*\S")
 
 GoldValues = Sequence[tuple[Document, Value]]
 
@@ -37,11 +39,11 @@ class TextSlot(Slot):
 
     @classmethod
     def guess(cls, column: Column) -> Self | None:
-        return cls(column.record, column.name, column.many)
+        return cls.of(column)
 
     def adapted(self, values: GoldValues) -> Self:
         values = [(document, value) for document, value in values if document.text]
-        articles = {"articles": True} if _keeps_articles(values) else {}
+        articles = {"articles": True} if _keeps_articles(values, self.language) else {}
         spelling = replace(self, habits=articles)._spelling(values)
         return replace(self, habits=articles | {"spelling": spelling} if spelling else articles)
 
@@ -74,7 +76,9 @@ class TextSlot(Slot):
         near = self._near(locator, value)
         fewest = min(near.values(), default=0)
         nearest = sorted(place for place in near if near[place] == fewest)
-        is_clear = len({fold_name(locator.text[slice(*place)]) for place in nearest}) == 1
+        is_clear = (
+            len({fold_name(locator.text[slice(*place)], self.language) for place in nearest}) == 1
+        )
         return self._with_articles(locator, value, nearest) if is_clear else []
 
     def checked(self, value: Value, text: str, date: str | None) -> Value:
@@ -85,7 +89,7 @@ class TextSlot(Slot):
 
     def _form(self, words: str) -> str:
         """What two values have in common if they are one."""
-        return fold(words)
+        return self.fold(words)
 
     def _respelt(self, words: str) -> str:
         if "spelling" not in self.habits:
@@ -93,9 +97,12 @@ class TextSlot(Slot):
         return respell(_one_line(words), self._form(words), self.habits["spelling"])
 
     def _search(self, locator: Locator, value: Value) -> list[Place]:
-        places = locator.wordings(value.wordings)
+        places = locator.wordings(value.wordings, self.language)
         if "spelling" in self.habits:
-            near, forms = apart(locator.names.near(value.value), places), self.accepted(value)
+            near, forms = (
+                apart(locator.names(self.language).near(value.value), places),
+                self.accepted(value),
+            )
             places += [place for place in near if self.stated(locator.text[slice(*place)]) & forms]
         return sorted(places)
 
@@ -104,9 +111,13 @@ class TextSlot(Slot):
         if self.has_normal_form:
             return {}
         exact = self._search(locator, value)
-        near = {p: n for words in value.wordings for p, n in locator.names.near(words).items()}
+        near = {
+            p: n
+            for words in value.wordings
+            for p, n in locator.names(self.language).near(words).items()
+        }
         if not (exact or near):
-            return dict.fromkeys(locator.names.bare(value.value), 1)
+            return dict.fromkeys(locator.names(self.language).bare(value.value), 1)
         return {place: near[place] for place in apart(near, exact)}
 
     def _given_place(self, text: str, value: Value, date: str | None) -> Place | None:
@@ -121,13 +132,14 @@ class TextSlot(Slot):
         )
 
     def _with_articles(self, locator: Locator, value: Value, places: list[Place]) -> list[Place]:
-        if self.habits.get("articles") and _article(value.cell):
-            return list(map(locator.with_article, places))
+        if self.habits.get("articles") and _article(value.cell, self.language):
+            return [locator.with_article(place, self.language) for place in places]
         return places
 
     def _spelling(self, values: GoldValues) -> Spelling:
         # An article that every value has is added even where it was not found with the words.
-        are_bare = "articles" in self.habits and len({_article(v.cell) for _, v in values}) == 1
+        articles = {_article(value.cell, self.language) for _, value in values}
+        are_bare = "articles" in self.habits and len(articles) == 1
         uncopied = [(d, value) for d, value in values if are_bare or not _is_copied(d, value)]
         fewest = max(FEWEST_DOCUMENTS, _RESPELT * len(values))
         if len(uncopied) >= fewest:
@@ -137,7 +149,7 @@ class TextSlot(Slot):
             cells = {(document.text, _one_line(value.cell)) for document, value in uncopied}
             # A value that its text does not state at all shows no habit.
             if round(sum(e.weight for e in examples if (e.document, e.cell) in cells)) >= fewest:
-                rules = learn_rules(examples[:: len(examples) // _MOST_EXAMPLES + 1])
+                rules = learn_rules(examples[:: len(examples) // _MOST_EXAMPLES + 1], self.language)
                 return rules | {"known": learn_known(examples, self._form, rules)}
         return self._exceptions(values, uncopied)
 
@@ -146,7 +158,7 @@ class TextSlot(Slot):
         return {}
 
     def _examples(self, values: GoldValues) -> list[Example]:
-        examples, locator, forms = [], Locator(""), notation().LEGAL_FORMS
+        examples, locator, forms = [], Locator(""), self.notation.LEGAL_FORMS
         for document, value in values:
             text, cell = document.text, _one_line(value.cell)
             if text is not locator.text:
@@ -177,17 +189,19 @@ def _is_copied(document: Document, value: Value) -> bool:
     return any(_one_line(cell) in _one_line(document.text) for cell in cells)
 
 
-def _article(words: str) -> str | None:
-    first, *rest = words.casefold().split() or [""]
-    return first if rest and first in notation().ARTICLES else None
+def _article(words: str, language: str) -> str | None:
+    """With the space after it, unless it is elided."""
+    first = _FIRST_WORD.match(words.casefold().replace("’", "'"))
+    is_article = first and first[1] in notation(language).ARTICLES
+    return first[1] + " " * (not first[1].endswith("'")) if first and is_article else None
 
 
-def _keeps_articles(values: GoldValues) -> bool:
-    kept = [article for _, value in values if (article := _article(value.cell))]
+def _keeps_articles(values: GoldValues, language: str) -> bool:
+    kept = [article for _, value in values if (article := _article(value.cell, language))]
     if len(kept) < FEWEST_DOCUMENTS:
         return False
-    dropped, endings = 0, tuple(f" {article} " for article in set(kept))
+    dropped, endings = 0, tuple(f" {article}" for article in set(kept))
     for document, value in values:
         before, found, _ = f" {_one_line(document.text)}".lower().partition(value.cell.lower())
-        dropped += bool(found) and before.endswith(endings)
+        dropped += bool(found) and before.replace("’", "'").endswith(endings)
     return len(kept) >= _ARTICLES_KEPT * (len(kept) + dropped)

@@ -6,7 +6,7 @@ from itertools import accumulate, pairwise
 from statistics import median
 
 from spacy_wrapup import lang
-from spacy_wrapup.formats.documents.pdf.furniture import PARAGRAPH_GAP, Page, without_furniture
+from spacy_wrapup.formats.documents.pdf.furniture import PARAGRAPH_GAP, PageParts, without_furniture
 from spacy_wrapup.formats.documents.pdf.ordering import MARKER, Line
 from spacy_wrapup.formats.documents.pdf.pieces import LINE_END_HYPHEN
 from spacy_wrapup.text.layout import is_field, is_finished
@@ -67,7 +67,7 @@ def _usual_spacing(pages: list[list[Line]]) -> float:
     return min(median(gaps), _DOUBLE_SPACING) if gaps else PARAGRAPH_GAP
 
 
-def _with_notes_aside(pages: list[Page], spacing: float) -> list[Page]:
+def _with_notes_aside(pages: list[PageParts], spacing: float) -> list[PageParts]:
     """A footnote or a header that stands once is told by the sentence that runs on past it."""
     pages = list(pages)
     for n in range(len(pages) - 1):
@@ -81,8 +81,8 @@ def _with_notes_aside(pages: list[Page], spacing: float) -> list[Page]:
         if end:
             notes = [line.piece.text for line in above.body[end:]]
             heads = [line.piece.text for line in below.body[:start]]
-            pages[n] = Page(above.header, above.body[:end], notes + above.footer)
-            pages[n + 1] = Page(below.header + heads, below.body[start:], below.footer)
+            pages[n] = PageParts(above.header, above.body[:end], notes + above.footer)
+            pages[n + 1] = PageParts(below.header + heads, below.body[start:], below.footer)
     return pages
 
 

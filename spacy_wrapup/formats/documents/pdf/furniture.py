@@ -20,13 +20,13 @@ _PAGE_NUMBER = re.compile(
 )
 
 
-class Page(NamedTuple):
+class PageParts(NamedTuple):
     header: list[str]
     body: list[Line]
     footer: list[str]
 
 
-def without_furniture(pages: list[list[Line]], spacing: float) -> Iterator[Page]:
+def without_furniture(pages: list[list[Line]], spacing: float) -> Iterator[PageParts]:
     """A running line is kept where it first stands, as a letterhead may be all that has a name."""
     counts = Counter(
         form
@@ -52,7 +52,7 @@ def without_furniture(pages: list[list[Line]], spacing: float) -> Iterator[Page]
                 seen |= forms
             edges.append(kept)
             lines = lines[depth:][::-1]
-        yield Page(edges[0], lines, edges[1][::-1])
+        yield PageParts(edges[0], lines, edges[1][::-1])
 
 
 def _forms(line: Line, page: int) -> set[tuple[str, int]]:

@@ -1,0 +1,1 @@
+"""Every language but English: notation from CLDR, and grammar on Universal Dependencies."""
