@@ -198,7 +198,6 @@ def test_a_damaged_cache_is_named(watched, tmp_path):
         ("no/such/folder", "no such pipeline"),
         (".", "holds no config.cfg"),
         ("numpy", "no such pipeline"),
-        ("blank:de", "only English"),
     ],
 )
 def test_a_wrong_pipeline_is_refused_with_the_remedy(name, message):

@@ -9,10 +9,11 @@ from spacy.tokens import Doc
 
 from spacy_wrapup.errors import WrapupError
 from spacy_wrapup.lang import notation
-from spacy_wrapup.lang.en.clauses import MOST_PAIRS, clauses
+from spacy_wrapup.lang.en.clauses import clauses
 from spacy_wrapup.lang.en.modality import modality
 from spacy_wrapup.lang.en.phrases import phrase
 from spacy_wrapup.lang.en.shapes import extraction_patterns
+from spacy_wrapup.lang.frames import MOST_PAIRS
 from spacy_wrapup.text.tokens import Tokens
 
 DATA = Path(__file__).parent / "data"
@@ -259,11 +260,6 @@ def test_cross_products_are_bounded_and_lose_no_word(sm):
 def test_a_missing_component_is_named(sm, component):
     with pytest.raises(WrapupError, match=component):
         with_clauses(sm("Norvik grew.", disable=[component]))
-
-
-def test_other_languages_are_refused():
-    with pytest.raises(WrapupError, match=r"English only.*'de'"):
-        spacy.blank("de").add_pipe("wrapup_svo")
 
 
 @pytest.mark.parametrize(

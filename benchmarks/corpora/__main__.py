@@ -9,7 +9,7 @@ from spacy_wrapup.formats.schema import read_schema
 from spacy_wrapup.formats.writing import write_documents
 
 # These become JSON Lines, and those become a coder's tables, which need no schema.
-KEYED = ("muc4-flat", "muc4-linked", "acquisitions", "wlp")
+KEYED = ("muc4-flat", "muc4-linked", "acquisitions", "wlp", "geneva", "ehealth-kd")
 CODED = ("kleister-nda", "osha")
 
 

@@ -14,7 +14,6 @@ from spacy.tokens import Doc
 
 from spacy_wrapup.acceleration.copies import CleanedCopy, readable_text, tokenize
 from spacy_wrapup.acceleration.shortcuts import prepare, run_shortcut
-from spacy_wrapup.errors import WrapupError
 from spacy_wrapup.model.records import Place
 from spacy_wrapup.model.stored import EXCERPTS, PASSAGES, RESTORED_TEXT
 from spacy_wrapup.text.cleaning import clean
@@ -37,7 +36,7 @@ _FEWEST_TOKENS = 60
 _SERVING_RECORDS = {
     *("tok2vec", "tagger", "parser", "senter", "sentencizer", "attribute_ruler", "lemmatizer"),
     *("ner", "entity_ruler", "wrapup_clean", "wrapup_svo", "wrapup_concepts", "wrapup_coref"),
-    "wrapup_discourse",
+    *("wrapup_discourse", "morphologizer", "trainable_lemmatizer"),
 }
 
 
@@ -46,7 +45,7 @@ class Cleaner:
 
     def __init__(self, nlp: Language, name: str) -> None:
         self.name = name
-        _conduct(nlp, name)
+        _conduct(nlp)
 
     def __call__(self, doc: Doc) -> Doc:
         """It only marks the place: a component cannot hand the next one a copy and get it back."""
@@ -61,15 +60,10 @@ class Cleaner:
         # A pipeline that sources a component runs no factory. All that it does is to name it.
         self._name, caller = name, sys._getframe(1).f_locals.get("self")
         if isinstance(caller, Language):
-            _conduct(caller, name)
+            _conduct(caller)
 
 
-def _conduct(nlp: Language, name: str) -> None:
-    if nlp.lang != "en":
-        raise WrapupError(
-            f"{name} reads English only, and this pipeline's language is '{nlp.lang}'. "
-            "Use an English pipeline, such as en_core_web_md."
-        )
+def _conduct(nlp: Language) -> None:
     # spaCy's `before_creation` hook refuses a subclass, and no stock pipeline would name it.
     if not isinstance(nlp, Conducted):
         nlp.__class__ = _conducted(cast(type, type(nlp)))
@@ -77,7 +71,7 @@ def _conduct(nlp: Language, name: str) -> None:
 
 def use_fast_backend(nlp: Language) -> Language:
     """Let the pipeline take the shortcuts, in small batches."""
-    _conduct(nlp, "spacy-wrapup")
+    _conduct(nlp)
     return prepare(nlp)
 
 

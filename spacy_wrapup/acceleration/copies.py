@@ -27,7 +27,7 @@ _GAP = re.compile(r"(\S+)( ?)|(\s+)")
 # A longer gap is text that is not read, and is not worth a token for each of its words.
 _LONGEST_GAP = 200
 # spaCy's tokenizer takes quadratic time between two spaces. Few addresses are longer than this.
-_LONGEST_TOKEN = re.compile(r"[^ ]{300}(?=[^ ])")
+_LONGEST_TOKEN = re.compile(r"[^ 。，、]{300}(?=[^ ])")
 
 
 def tokenize(text: str, readable: str, tokenizer: Callable[[str], Doc]) -> Doc:

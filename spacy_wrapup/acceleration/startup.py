@@ -12,7 +12,7 @@ from pathlib import Path
 _MAY_WRAP_TORCH = re.compile(
     rb'@architectures *= *"(?!spacy\.(?!Torch))'
     rb'|factory *= *"(?!wrapup_|(?:tok2vec|tagger|parser|ner|senter|sentencizer'
-    rb'|morphologizer|attribute_ruler|lemmatizer|entity_ruler)")'
+    rb'|morphologizer|attribute_ruler|(?:trainable_)?lemmatizer|entity_ruler)")'
 )
 
 

@@ -61,7 +61,8 @@ def extract(
         notify(f"documents: {written:,}{skipped}; records: {totals.records:,}{place}.")
     elif not totals.failed:
         notify(f"{', '.join(documents)}: there are no documents.")
-    notify_foreign(totals.foreign, "They are marked `foreign`: do not trust their records.")
+    advice = "They are marked `foreign`: do not trust their records."
+    notify_foreign(totals.foreign, advice, totals.language)
     if totals.failed:
         listed = f", listed in {run.error_file}. The first: {totals.first_error}"
         raise WrapupError(

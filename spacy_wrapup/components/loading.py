@@ -17,7 +17,7 @@ from spacy_wrapup.errors import WrapupError
 def load_pipeline(
     name_or_path: str | Path, *, code: Iterable[Path] = (), **options: Any
 ) -> Language:
-    """An English pipeline on the fast back end. `code` registers the user's own components."""
+    """A pipeline on the fast back end. `code` registers the user's own components."""
     for path in code:
         try:
             spacy.util.import_file("python_code", path)
@@ -37,11 +37,6 @@ def load_pipeline(
         raise
     except Exception as error:
         raise WrapupError(f"{name}: {_why_not_loaded(error)}") from error
-    if nlp.lang != "en":
-        raise WrapupError(
-            f"{name}: this pipeline's language is '{nlp.lang}', and spacy-wrapup analyses only "
-            "English. Use an English pipeline, such as en_core_web_md."
-        )
     return use_fast_backend(nlp)
 
 

@@ -10,12 +10,15 @@ from spacy_wrapup.acceleration.backend import Cleaner
 from spacy_wrapup.components.base import Annotator
 from spacy_wrapup.errors import ForeignTextWarning, WrapupError
 from spacy_wrapup.lang import notation
+from spacy_wrapup.lang.identifying import base_for, name_of
 from spacy_wrapup.model import stored
 from spacy_wrapup.text.tokens import Tokens
 
 # Enough of a text that has no id for its owner to find it.
 _NAMING_CHARACTERS = 40
-_NEEDS = {"DEP": "parser", "TAG": "tagger", "POS": "attribute_ruler", "LEMMA": "lemmatizer"}
+# The general grammar makes do without tags and lemmas, which some languages' pipelines lack.
+_NEEDS = {"DEP": "parser"}
+_ENGLISH_NEEDS = _NEEDS | {"TAG": "tagger", "POS": "attribute_ruler", "LEMMA": "lemmatizer"}
 
 
 @dataclass(frozen=True, repr=False)
@@ -58,18 +61,20 @@ class ClauseFinder(Annotator, Cleaner):
             )
 
     def _check(self, doc: Doc, tokens: Tokens) -> None:
-        missing = [name for attribute, name in _NEEDS.items() if not doc.has_annotation(attribute)]
+        needs = _ENGLISH_NEEDS if tokens.language == "en" else _NEEDS
+        missing = [name for attribute, name in needs.items() if not doc.has_annotation(attribute)]
         if missing and len(tokens):
             raise WrapupError(
                 f"{self.name} needs a parsed, tagged and lemmatised Doc. Add or enable these "
-                f"components before it: {', '.join(missing)}. en_core_web_md has them all."
+                f"components before it: {', '.join(missing)}. "
+                f"{base_for(tokens.language) or 'A trained pipeline of spaCy'} has them all."
             )
-        if notation(doc.lang_ or "en").is_foreign(tokens.text):
+        if notation(tokens.language).is_foreign(tokens.text):
             opening = " ".join(tokens.text.lstrip()[:_NAMING_CHARACTERS].split()) + "..."
             name = doc.user_data.get(stored.DOCUMENT, {}).get("id") or opening
             warnings.warn(
-                f'The document "{name}" is not in English, so what is found in it cannot be '
-                "trusted. Translate it, or leave it out.",
+                f'The document "{name}" is not in {name_of(tokens.language)}, so what is found in '
+                "it cannot be trusted. Translate it, or leave it out.",
                 ForeignTextWarning,
                 stacklevel=1,
             )

@@ -191,12 +191,13 @@ def notation(code: str | None = "en") -> Notation:
 
 @cache
 def grammar(code: str | None = "en") -> Grammar:
-    if primary(code) == "en":
-        return cast(Grammar, import_module(f"{__name__}.en.grammar"))
-    return import_module(f"{__name__}.general.grammar").GeneralGrammar()
+    return cast(Grammar, import_module(f"{__name__}.{_package(code)}.grammar"))
 
 
 def classes_file(code: str | None) -> Path:
     """The default semantic classes of patterns."""
-    package = "en" if primary(code) == "en" else "general"
-    return Path(__file__).with_name(package) / "data" / "classes.yml"
+    return Path(__file__).with_name(_package(code)) / "data" / "classes.yml"
+
+
+def _package(code: str | None) -> str:
+    return "en" if primary(code) == "en" else "general"

@@ -58,11 +58,13 @@ PROFILE = Profile(
     ),
     only=words("nur bloß allein"),
     doubts=words("wenn falls ob sofern vielleicht möglicherweise vermutlich wahrscheinlich"),
+    modals=words("können müssen dürfen werden"),
     intending=words(
         "planen beabsichtigen versuchen hoffen erwägen drohen versprechen fordern wollen sollen"
     ),
     denying=words("bestreiten verneinen dementieren ausschließen verhindern vermeiden weigern"),
     causing=words("bitten auffordern zwingen überreden anweisen beauftragen erlauben verbieten"),
+    firms=words("unternehmen firma konzern gesellschaft"),
     others=words(
         "anderer andere anderen anderes weitere weiterer weiteres weiteren zweite zweiter"
     ),

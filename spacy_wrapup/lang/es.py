@@ -25,7 +25,9 @@ PROFILE = Profile(
     clock=words("h horas hrs"),
     first=words("primero uno"),
     months={"setiembre": 9},
-    numerals=dict.fromkeys(words("un una"), 1) | dict.fromkeys(words("medio media"), 0.5),
+    numerals=dict.fromkeys(words("un una"), 1)
+    | {"veintiún": 21}
+    | dict.fromkeys(words("medio media"), 0.5),
     and_a_half=words("y+medio y+media"),
     powers={"mill": 10**6},
     units={"dólar": "USD", "dólares": "USD", "kilo": "kilogram", "kilos": "kilogram"},
@@ -33,16 +35,16 @@ PROFILE = Profile(
     contractions={"al": "a", "del": "de"},
     by=words("por"),
     of=words("de"),
-    to=words("a"),
+    object_mark="a",
     without=words("sin"),
     passives=words("ser"),
     negatives=words("no ni nunca jamás tampoco nadie nada ningún ninguna ninguno"),
     only=words("solo sólo solamente únicamente obstante"),
     doubts=words("si quizá quizás acaso posiblemente probablemente"),
-    intending=words(
-        "querer poder deber planear prever intentar pretender esperar proponer prometer amenazar"
-    ),
+    modals=words("poder deber"),
+    intending=words("querer planear prever intentar pretender esperar proponer prometer amenazar"),
     denying=words("negar descartar evitar impedir rechazar desmentir rehusar"),
     causing=words("obligar ordenar pedir permitir prohibir convencer invitar instar ayudar"),
+    firms=words("empresa compañía firma sociedad grupo"),
     others=words("otro otra otros otras segundo segunda"),
 )

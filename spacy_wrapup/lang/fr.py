@@ -32,15 +32,14 @@ PROFILE = Profile(
     contractions=meanings(à="au aux", de="du des d' d’"),
     by=words("par"),
     of=words("de d'"),
-    to=words("à"),
     without=words("sans"),
     negatives=words("ne n' n’ pas jamais ni aucun aucune nul nulle rien non"),
     only=words("seulement que qu' qu’ uniquement"),
     doubts=words("si s' s’ peut-être probablement éventuellement"),
-    intending=words(
-        "vouloir pouvoir devoir prévoir envisager tenter essayer espérer compter promettre menacer"
-    ),
+    modals=words("pouvoir devoir"),
+    intending=words("vouloir prévoir envisager tenter essayer espérer compter promettre menacer"),
     denying=words("nier démentir exclure éviter empêcher refuser"),
     causing=words("obliger forcer ordonner demander permettre interdire convaincre inviter aider"),
+    firms=words("entreprise société compagnie firme groupe"),
     others=words("autre autres second seconde deuxième"),
 )

@@ -80,10 +80,11 @@ class Profile:
     drops_subjects: bool = False
     # The preposition in a word that also holds an article, or that is elided.
     contractions: Mapping[str, str] = field(default_factory=dict)
-    # The prepositions of an agent, an owner, a recipient, and of what is absent.
+    # The one preposition that an object may have, where the parser calls others' nouns objects too.
+    object_mark: str = ""
+    # The prepositions of an agent, an owner, and of what is absent.
     by: Words = frozenset()
     of: Words = frozenset()
-    to: Words = frozenset()
     without: Words = frozenset()
     # Auxiliaries that make a participle passive, where the parser does not say so.
     passives: Words = frozenset()
@@ -93,12 +94,15 @@ class Profile:
     # Conjunctions and adverbs of doubt.
     doubts: Words = frozenset()
     # Verbs whose complement has not happened yet, and did not happen.
+    modals: Words = frozenset()
     intending: Words = frozenset()
     denying: Words = frozenset()
     # Verbs whose object does what their infinitive says.
     causing: Words = frozenset()
     # Determiners and adjectives that say that a thing is not one already met.
     others: Words = frozenset()
+    # Nouns that can stand for any firm's name.
+    firms: Words = frozenset()
 
     def question(self, slot: str, kind: str) -> str:
         return self.questions.get(kind, self.questions["text"]).format(slot)

@@ -39,6 +39,8 @@ class RunTotals:
     first_error: str = ""
     # The ids of the documents that are in another language.
     foreign: list[str] = field(default_factory=list)
+    # The one that the pipeline reads.
+    language: str = ""
 
     def counting(self, outcomes: Iterable[Outcome]) -> Iterator[Document]:
         """The results of the outcomes, which are counted as they pass."""
@@ -81,7 +83,7 @@ class Run:
         nlp = load_pipeline(self.model, code=self.code)
         extractor = Extractor(nlp, threshold=self.threshold, first_pass=self.first_pass)
         batches = in_batches(read_sources(self.sources, **self.reading), extractor.workload)
-        totals = RunTotals()
+        totals = RunTotals(language=nlp.lang or "en")
         if self.error_file is None:
             for outcome in self._work(extractor, batches, 0):
                 write_documents(self.output, totals.counting([outcome]))

@@ -8,7 +8,7 @@ from spacy_wrapup.text.readable import BREAK
 
 _BULLET = re.compile(r"\s*(?:[-*+–•·]|#{1,6}|\(?\d{1,2}[.)]|\(?[a-z]\))\s")
 _FIELD = re.compile(r"\s*[A-Z][\w-]*(?: [\w-]+){0,2} ?:\s+\S")
-_FINISHED = re.compile(r"[.!?:][\"'”’)\]]*$")
+_FINISHED = re.compile(r"[.!?:。！？][\"'”’)\]»」]*$")
 # Nobody wraps lines at more columns than this.
 _WIDEST_WRAP = 120
 # In a proportional font, a full line may have this share of the longest one's characters.

@@ -9,7 +9,7 @@ from spacy_wrapup.text.readable import BREAK
 
 # Only ends that are all but sure, since the parser must keep to them: none after a short word.
 _SENTENCE_END = re.compile(
-    rf"[{BREAK}.!?](?:(?<={BREAK})"
+    rf"[{BREAK}.!?。](?:(?<={BREAK})|(?<=。)(?![”」）])"
     r"|(?:(?<=[a-z]{4}.)|(?<=\d{4}.)|(?<=[)\"”].))[\"”)]*+\s(?=\s*+[A-Z(\d]))"
 )
 # What spaCy's convolutional pipelines make of a word depends on about so many to each side.

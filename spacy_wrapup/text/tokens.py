@@ -87,6 +87,8 @@ class Tokens:
         self.sentences: list[int] = sentences.tolist()
         # Sentence n holds the words from sentence_bounds[n] up to sentence_bounds[n + 1].
         self.sentence_bounds: list[int] = [*firsts.tolist(), len(positions)]
+        # Morphological features, for a grammar that reads them. It may also rewrite the parse.
+        self.morphs: list[dict[str, str]] = []
         self.grammar.prepare(self, doc)
 
     def __len__(self) -> int:

@@ -1,12 +1,11 @@
 """A verb with the arguments that the parser attached to it."""
 
-from dataclasses import dataclass, field
-
 from spacy_wrapup.lang.en import verbs
 from spacy_wrapup.lang.en.phrases import conjuncts, objects_of, prepositional_objects
 from spacy_wrapup.lang.en.spelling import is_name
 from spacy_wrapup.lang.en.wordnet import hypernyms
 from spacy_wrapup.lang.en.words import words
+from spacy_wrapup.lang.frames import Frame
 from spacy_wrapup.text.tokens import Tokens
 
 NEGATIVE_WORDS = words("no neither nobody none nothing")
@@ -14,32 +13,6 @@ _NO_DENIAL = words("only just merely until less fewer later sooner doubt matter 
 _RANKS = words("chief vice deputy senior executive managing general acting assistant")
 _PARTICLES = words("up down off out")
 _ADVERBS = words("away back aside apart forward over together")
-
-
-@dataclass(slots=True)
-class Frame:
-    """Arguments as the sentence has them: a passive's subject is what is acted on."""
-
-    verb: int
-    predicate: str
-    passive: bool = False
-    negated: bool = False
-    infinitive: bool = False
-    has_auxiliary: bool = False
-    # The parser gave it a clause, but it only helps another verb.
-    is_auxiliary: bool = False
-    subjects: list[int] = field(default_factory=list)
-    objects: list[int] = field(default_factory=list)
-    agents: list[int] = field(default_factory=list)
-    recipients: list[int] = field(default_factory=list)
-    # "chairman" in "elected her chairman"
-    complements: list[int] = field(default_factory=list)
-    # "unsafe" in "is unsafe", and " away" in "threw away". Extraction patterns name neither.
-    qualities: list[int] = field(default_factory=list)
-    adverb: str = ""
-    prepositions: list[tuple[str, int]] = field(default_factory=list)
-    # "agree" for "buy" in "agreed to buy"
-    governor: "Frame | None" = None
 
 
 def own_frame(tokens: Tokens, verb: int) -> Frame:

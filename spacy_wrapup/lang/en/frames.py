@@ -1,9 +1,10 @@
 """Each verb with its arguments, those that it shares with other verbs included."""
 
-from spacy_wrapup.lang.en.arguments import Frame, own_frame
+from spacy_wrapup.lang.en.arguments import own_frame
 from spacy_wrapup.lang.en.repairs import repair
 from spacy_wrapup.lang.en.sharing import Sharing
 from spacy_wrapup.lang.en.words import words
+from spacy_wrapup.lang.frames import Frame
 from spacy_wrapup.text.tokens import Tokens, once
 
 _NOT_CLAUSES = words("aux auxpass amod compound nmod prep agent case dep intj punct pobj")

@@ -1,10 +1,10 @@
 """Which words speak of what did not happen, or may not."""
 
-from spacy_wrapup.lang.en.arguments import Frame
 from spacy_wrapup.lang.en.frames import frames
 from spacy_wrapup.lang.en.negation import negated_words
 from spacy_wrapup.lang.en.verbs import INTENDING
 from spacy_wrapup.lang.en.words import words
+from spacy_wrapup.lang.frames import Frame
 from spacy_wrapup.text.tokens import Tokens, once
 
 _CONDITIONS = words("if unless whether")

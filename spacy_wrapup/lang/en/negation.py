@@ -5,13 +5,14 @@ from collections.abc import Iterable, Iterator
 from itertools import takewhile
 
 from spacy_wrapup.lang import Sort
-from spacy_wrapup.lang.en.arguments import NEGATIVE_WORDS, Frame, denies
+from spacy_wrapup.lang.en.arguments import NEGATIVE_WORDS, denies
 from spacy_wrapup.lang.en.frames import frames
 from spacy_wrapup.lang.en.phrases import objects_of
 from spacy_wrapup.lang.en.pronouns import antecedents, sort_of
 from spacy_wrapup.lang.en.verbs import DENYING, KNOWING, LINKING
 from spacy_wrapup.lang.en.wordnet import hypernyms
 from spacy_wrapup.lang.en.words import words
+from spacy_wrapup.lang.frames import Frame
 from spacy_wrapup.text.tokens import Tokens
 
 # Words that deny what follows one of these prepositions.

@@ -1,13 +1,9 @@
 """A noun read as a clause: "Acme's purchase of Beta" has the arguments of "Acme purchased Beta"."""
 
-from itertools import product
-
 from spacy_wrapup.lang import Clause
 from spacy_wrapup.lang.en.phrases import conjuncts, prepositional_objects
+from spacy_wrapup.lang.frames import clauses_of_noun
 from spacy_wrapup.text.tokens import Tokens
-
-# Two long lists are not multiplied.
-_MOST_ARGUMENTS = 5
 
 
 def noun_clauses(tokens: Tokens, noun: int) -> list[Clause]:
@@ -26,6 +22,4 @@ def noun_clauses(tokens: Tokens, noun: int) -> list[Clause]:
     # In "its acquisition by Acme", the owner is what is acquired.
     subjects, objects = agents or owners, themes or (agents and owners) or compounds
     others = tuple((name, word) for name, word in phrases if name not in ("by", "of"))
-    roles: list[list] = [subjects, objects]
-    pairs = product(*(role[:_MOST_ARGUMENTS] or [None] for role in roles))
-    return [Clause(a, noun, b, tokens.lemmas[noun], negated, False, others) for a, b in pairs]
+    return clauses_of_noun(tokens, noun, subjects, objects, negated, others)

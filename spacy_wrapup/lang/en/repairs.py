@@ -2,11 +2,12 @@
 
 from dataclasses import replace
 
-from spacy_wrapup.lang.en.arguments import Frame, own_frame
+from spacy_wrapup.lang.en.arguments import own_frame
 from spacy_wrapup.lang.en.phrases import conjuncts
 from spacy_wrapup.lang.en.spelling import is_name
 from spacy_wrapup.lang.en.verbs import FEELINGS
 from spacy_wrapup.lang.en.wordnet import hypernyms, verb_stem
+from spacy_wrapup.lang.frames import Frame
 from spacy_wrapup.text.tokens import Tokens
 
 _IN_NOUN_PHRASE = ("DET", "ADJ", "NUM", "NOUN", "PROPN")

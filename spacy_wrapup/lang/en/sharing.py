@@ -3,8 +3,8 @@
 from collections import Counter
 
 from spacy_wrapup.lang.en import verbs
-from spacy_wrapup.lang.en.arguments import Frame
 from spacy_wrapup.lang.en.phrases import RELATIVE_PRONOUNS, prepositional_objects
+from spacy_wrapup.lang.frames import Frame
 from spacy_wrapup.text.tokens import Tokens
 
 # A list of nouns serves further verbs until it has filled this many places; then only its first.

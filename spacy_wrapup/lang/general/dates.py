@@ -29,6 +29,7 @@ def calendar_of(locale: Locale, profile: Profile, numerals: Numerals) -> Calenda
     months |= {name[:3]: n for name, n in full.items() if _is_only_one(name[:3], full)}
     months |= full | dict(profile.months)
     weekdays, units = _names(locale.days, "wide"), _relative_units(locale)
+    units |= profile.units
     periods = {plain(name) for name in locale.day_periods["stand-alone"]["wide"].values()}
     ordinals = dict.fromkeys(profile.first, 1)
 
@@ -51,7 +52,7 @@ def calendar_of(locale: Locale, profile: Profile, numerals: Numerals) -> Calenda
         rf"{_MONTH_DIGITS}[/.]{_YEAR}",
         rf"(?P<day>{_DIGITS})[/-]{month}\.?[/-](?P<year>\d\d)",
         *written,
-        *[r"(?P<day>[0-3]\d)\.(?P<month>0[1-9]|1[0-2])\."] * ("d." in _patterns(locale)[0]),
+        *[r"(?P<day>[0-3]\d)\.(?P<month>0[1-9]|1[0-2])(?:\.|$)"] * ("d." in _patterns(locale)[0]),
         *(rf"{side}\s+{own}" for own in (weekday + period, unit, bare_month)),
         *(rf"{own}\s+{side}" for own in (weekday, unit, bare_month)),
         weekday + period,

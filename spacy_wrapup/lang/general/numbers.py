@@ -118,21 +118,21 @@ class Amounts:
             return None
         end = self._after_echo(text, end, value)
         power, end = self._powers(text, end, bool(currency) or in_money)
-        if power > 1 and (half := self._half.match(text, end)):
-            value, end = value + Fraction(1, 2), half.end()
         if needs_unit and power == 1 and not self._unit_at(text, end, False)[0]:
             return None
+        # "dos millones" is read whole, and yet its last word counts in "y medio" and in a range.
+        last = max(power, self._numerals.powers.get(plain(text[start:end]).rpartition(" ")[2], 1))
         value *= power
+        if last > 1 and (half := self._half.match(text, end)):
+            value, end = value + Fraction(last, 2), half.end()
         is_spelt = not text[end - 1].isdigit()
         unit, shown, stop = self._unit_at(text, end, is_spelt)
         if currency and not is_currency(unit):
             unit, stop = currency, end
         if unit and (half := self._half.match(text, stop)):
             value, stop = value + Fraction(1, 2), half.end()
-        # "dos millones" is read whole, and yet "uno a dos millones" shares its last word.
-        last = self._numerals.powers.get(plain(text[start:end]).rpartition(" ")[2], 1)
         amount = self._amount(-value if match["sign"] else value, unit, shown)
-        return _Found(amount, start, self._after_echo(text, stop, value), max(power, last))
+        return _Found(amount, start, self._after_echo(text, stop, value), last)
 
     def _figure(self, text: str, start: int) -> tuple[Fraction | None, int, bool]:
         """Its value, its end, and whether it is a numeral only before a unit or a power."""
@@ -222,6 +222,6 @@ def _units(locale: Locale, profile: Profile) -> dict[str, str]:
     return {
         name: unit
         for name, unit in names.items()
-        if name.rstrip(".") not in profile.at | profile.articles | {""}
+        if unit in DURATIONS or name.rstrip(".") not in profile.at | profile.articles | {""}
         if not re.fullmatch(rf"(?![{_LETTER_UNITS}])[a-z]\.?", name)
     }
