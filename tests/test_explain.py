@@ -54,6 +54,10 @@ def first(nlp, text, **question):
     return explain(nlp, text, **question).explanations[0]
 
 
+def said(explanation):
+    return [sentence.text for sentence in explanation.sentences]
+
+
 def test_a_value_has_its_words_patterns_and_contributions(trained):
     answer = explain(trained, TEXT, value="larkfield  OPTICS", slot="company.name")
     why = answer.explanations[0]
@@ -61,7 +65,9 @@ def test_a_value_has_its_words_patterns_and_contributions(trained):
     assert "subj-active-introduce" in why.patterns
     assert (why.steps[0].stage, why.steps[-1].stage) == ("concepts", "verify")
     assert "[Larkfield Optics] has introduced" in str(answer)
-    assert re.search(r"for: .+ \(\+\d\.\d\d\)", str(answer))
+    numbers = re.compile(r"for: .+ \(\+\d\.\d\d\)")
+    assert not numbers.search(str(answer))
+    assert numbers.search(str(explain(trained, TEXT, value="Larkfield", details=True)))
 
 
 @pytest.mark.parametrize("threshold", [None, 0.05, 0.9])
@@ -96,7 +102,7 @@ def test_a_link_is_asked_about_by_its_far_end(trained):
 
 def test_a_link_with_no_record_to_hold_it(written):
     text = "Norvik bought."
-    assert "no deal record is reported" in str(explain(written, text, value="Norvik", slot="buyer"))
+    assert "No deal record is reported" in str(explain(written, text, value="Norvik", slot="buyer"))
 
 
 def test_a_text_that_the_first_pass_skips_is_pointed_out(written, monkeypatch):
@@ -115,7 +121,7 @@ def test_a_higher_threshold_is_named_as_the_cause(trained):
 def test_words_that_became_no_node_are_scored_against_the_floor(trained):
     why = first(trained, TEXT, value="weather", slot="device.size")
     assert why.spans == ((TEXT.index("weather"), TEXT.index(" was")),)
-    figures = re.search(r"'weather', scores (\S+), below the (\S+) that", why.steps[0].reasons[0])
+    figures = re.search(r'"weather", scores (\S+), below the (\S+) that', why.steps[0].reasons[0])
     assert float(figures[1]) <= float(figures[2])
 
 
@@ -124,8 +130,8 @@ def test_words_that_became_no_node_are_scored_against_the_floor(trained):
     [
         ("Zebra Works", "company.name", "not in the text"),
         ("Zebra Works", None, "not in the text"),
-        ("slightly", "company.name", "'slightly' is tagged as adverb"),
-        ("bonder", "equipment.kind", "none of its keywords (bonder)"),
+        ("slightly", "company.name", '"slightly" is tagged as adverb'),
+        ("bonder", "equipment.kind", "None of its keywords (bonder)"),
         ("weather", "equipment.kind", "not one of the slot's values (stepper, etcher"),
         ("weather", "equipment.manufacturer", "in no company record"),
     ],
@@ -148,7 +154,10 @@ def test_a_written_dictionary_shows_the_pattern_that_an_entry_would_need(written
     assert first(written, DEAL, value="the mill").record == "deal-1"
     why = first(written, DEAL, value="harbour", slot="target")
     assert why.patterns == ("dobj-active-praise",)
-    assert why.steps[0].reasons == ("no entry of the dictionary takes these words",)
+    assert said(why) == [
+        'It is the object of "praised".',
+        "No entry of the dictionary takes these words.",
+    ]
 
 
 def test_most_bounds_the_candidates_passed_over(trained):
@@ -193,7 +202,9 @@ def test_the_command_shows_an_id3_path_with_its_counts(wrapup, tmp_path):
     text.write_text(TEXT)
     options = ("--schema", DEMO / "schema.yml", "--base", "en_core_web_sm", "--config", "id3")
     assert wrapup("train", "--train", keys, "--output", model, *options).code == 0
-    result = wrapup("explain", model, text, "--value", "stepper", "--slot", "equipment.kind")
+    question = "--value", "stepper", "--slot", "equipment.kind"
+    result = wrapup("explain", model, text, *question, "--details")
+    assert re.search(r"In training, \d+ of \d+ such cases were right", result.out)
     assert re.search(r"all training examples \(\d+ yes, \d+ no\)", result.out)
 
 

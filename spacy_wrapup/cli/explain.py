@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Iterable
-from dataclasses import asdict
 from itertools import islice
 from pathlib import Path
 from typing import Annotated, Any
@@ -32,6 +31,9 @@ def explain(
     most: Annotated[
         int, typer.Option(min=0, help="How many candidates to show of those passed over.")
     ] = 3,
+    details: Annotated[
+        bool, typer.Option("--details", help="Add the patterns, and each stage's scores.")
+    ] = False,
     threshold: options.Threshold = None,
     code: options.Code = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON instead of text.")] = False,
@@ -45,10 +47,13 @@ def explain(
 
     reading = options.as_trained(model, [texts], reading)
     document = _chosen(read_documents(texts, **reading), id, texts)
-    notify_foreign(foreign_ids([document]), "Its records are likely to be missing or wrong.")
     nlp = load_pipeline(model, code=code or ())
-    answer = inquiry.explain(nlp, document, value=value, slot=slot, threshold=threshold, most=most)
-    print(json.dumps({"id": document.id, **asdict(answer)}, indent=2) if as_json else answer)
+    language, advice = nlp.lang or "en", "Its records are likely to be missing or wrong."
+    notify_foreign(foreign_ids([document], language), advice, language)
+    answer = inquiry.explain(
+        nlp, document, value=value, slot=slot, threshold=threshold, most=most, details=details
+    )
+    print(json.dumps({"id": document.id, **answer.to_dict()}, indent=2) if as_json else answer)
 
 
 def _chosen(documents: Iterable[Document], id: str | None, source: Path) -> Document:

@@ -1,7 +1,7 @@
 """`wrapup_discourse`: the Wrap-Up stages, from referents to linked records."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -17,8 +17,9 @@ from spacy_wrapup.components.results import to_document
 from spacy_wrapup.components.stateful import Stateful
 from spacy_wrapup.discourse.analyser import Analyser
 from spacy_wrapup.discourse.choosing import Policy, choose
-from spacy_wrapup.discourse.explaining import explanations
+from spacy_wrapup.discourse.explaining import explanations, giving
 from spacy_wrapup.discourse.output import certainty, to_records
+from spacy_wrapup.discourse.sentences.outcomes import Outcomes
 from spacy_wrapup.errors import WrapupError
 from spacy_wrapup.formats.documents.docbin import from_doc
 from spacy_wrapup.learners.first_pass import FirstPass
@@ -68,9 +69,17 @@ class RecordBuilder(Annotator, Stateful):
 
     def explain(self, doc: Doc, *, threshold: float | None = None) -> list[Explanation]:
         """The decisions behind each value and pointer, reported or passed over."""
+        return explanations(self.deliberate(doc, threshold=threshold))
+
+    def deliberate(
+        self, doc: Doc, *, threshold: float | None = None, made: Sequence[Record] | None = None
+    ) -> Outcomes:
+        """With no `threshold`, one at which the pipeline gives the records `made`, if any does."""
         discourse = self._discourse(doc, Tokens(doc, chosen=True))
         scene = self.analyser.run(discourse._replace(explaining=True))
-        return explanations(scene, self._policy(threshold))
+        stated = self._policy(threshold)
+        policy = stated if threshold is not None or made is None else giving(made, scene, stated)
+        return Outcomes(scene, policy, stated.threshold, is_own=threshold is None)
 
     def score(self, examples: Iterable[Example], **_: Any) -> dict[str, Any]:
         from spacy_wrapup.scoring.scores import score_documents

@@ -1,43 +1,36 @@
-"""From the decisions that the stages recorded to explanations in plain terms."""
+"""From the decisions that the stages recorded to explanations: sentences, and the steps behind."""
 
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 
-from spacy_wrapup.discourse.choosing import DENIED, REPEATED, Policy, choose, ruled_out
+from spacy_wrapup.discourse.choosing import Policy, choose
 from spacy_wrapup.discourse.output import record_ids
+from spacy_wrapup.discourse.sentences.clues import Clues
+from spacy_wrapup.discourse.sentences.grounds import grounds
+from spacy_wrapup.discourse.sentences.outcomes import Outcomes
 from spacy_wrapup.discourse.wording import in_words, scorer_in_words
 from spacy_wrapup.features.scene import Scene
-from spacy_wrapup.model.candidates import CandidateRecord, CandidateValue, Decision
-from spacy_wrapup.model.decisions import Explanation, Step
+from spacy_wrapup.model.candidates import CandidateRecord, CandidateValue
+from spacy_wrapup.model.decisions import Explanation, Sentence, Step, Story
+from spacy_wrapup.model.records import Record
 
 # A value is weighed against many others for merging; the best few tell the story.
 _MOST_MERGES = 2
-# A no from these leaves a value where it is, and rules nothing out.
-_ARRANGING = ("merge", "split")
-_DOUBTS = {
-    DENIED: "the text denies it, and the training keys do not record such values",
-    REPEATED: "a stronger value of the slot says the same in more words, or fewer",
-}
+# A higher threshold nearly always gives fewer values. So many on each side are tried for the rest.
+_NEIGHBOURS = 4
 
 
-def explanations(scene: Scene, policy: Policy) -> list[Explanation]:
-    chosen, excluded = choose(scene, policy), ruled_out(scene, policy)
+def explanations(outcomes: Outcomes, clues: Clues | None = None) -> list[Explanation]:
+    """Those reported, then the others, best first."""
+    scene, chosen = outcomes.scene, outcomes.chosen
     ids = record_ids(chosen)
-    # A mention that lost to another of its referent has the same label and words.
-    places = {(v.slot.label, v.words): v for values in chosen.values() for v in values if v.node}
-    step = partial(_step, threshold=policy.threshold)
 
     def explain(
         record: CandidateRecord | None, value: CandidateValue, index: int | None
     ) -> Explanation:
-        told = [_found(value)] if value.node else []
-        told += map(step, _telling(value.decisions))
-        if index is not None and value.score < policy.threshold:
-            told.append(_needed(value))
-        elif index is None and all(step.accepted or step.stage in _ARRANGING for step in told):
-            rival = places.get((value.slot.label, value.words))
-            doubt = record and excluded.get((record, value))
-            reason = _DOUBTS[doubt] if doubt else _why_lost(record in chosen, value, rival)
-            told.append(Step("verify", "Is it the one to report?", False, value.score, (reason,)))
         target = scene.records.get(value.target)
         nodes = [founder.node for founder in target.base.values] if target else [value.node]
         return Explanation(
@@ -47,7 +40,8 @@ def explanations(scene: Scene, policy: Policy) -> list[Explanation]:
             index,
             tuple(sorted({p for node in nodes if node for p in node.evidence or [node.place]})),
             value.node.patterns if value.node else (),
-            tuple(told),
+            value.score,
+            partial(_story, outcomes, clues, record, value),
         )
 
     reported = [
@@ -67,37 +61,59 @@ def explanations(scene: Scene, policy: Policy) -> list[Explanation]:
     return reported + [explain(record, value, None) for record, value in others]
 
 
-def _telling(decisions: tuple[Decision, ...]) -> list[Decision]:
-    merges = sorted((d for d in decisions if d.stage == "merge"), key=lambda d: -d.score)
-    dropped = set(map(id, merges[_MOST_MERGES:]))
-    return [decision for decision in decisions if id(decision) not in dropped]
+def giving(records: Sequence[Record], scene: Scene, policy: Policy) -> Policy:
+    """The policy, with another threshold if only that gives just these records' values."""
+    pointers = {slot.label for slot in scene.schema.slots() if slot.is_pointer}
+    values = ((f"{r.type}.{slot}", value.value) for r in records for slot, _, value in r.items())
+    wanted = Counter((label, "" if label in pointers else _line(words)) for label, words in values)
+
+    def given(threshold: float) -> Counter[tuple[str, str]]:
+        chosen = choose(scene, replace(policy, threshold=threshold)).values()
+        return Counter((v.slot.label, _line(v.value)) for own in chosen for v in own)
+
+    if given(policy.threshold) == wanted:
+        return policy
+    scores = sorted({value.score for r in scene.records.values() for value in r.values} | {1.0})
+    first = bisect_left(scores, True, key=lambda score: given(score).total() <= wanted.total())
+    near = scores[max(first - _NEIGHBOURS, 0) : first + _NEIGHBOURS + 1]
+    return next((replace(policy, threshold=own) for own in near if given(own) == wanted), policy)
 
 
-def _found(value: CandidateValue) -> Step:
-    assert value.node
-    scores = (scorer_in_words(*each) for each in value.node.scores.items() if "=" not in each[0])
-    question = f"Could {value.value!r} fill {value.slot.label}?"
-    return Step("concepts", question, True, value.node.confidence, tuple(scores))
+def _line(words: str) -> str:
+    return " ".join(words.split())
 
 
-def _needed(value: CandidateValue) -> Step:
-    slot = "a required slot" if value.slot.required else "a slot that is always filled"
-    reason = f"the record is reported, and {slot} keeps its best value whatever the score"
-    return Step("verify", "Is it needed all the same?", True, value.score, (reason,))
+def _story(
+    outcomes: Outcomes, clues: Clues | None, record: CandidateRecord | None, value: CandidateValue
+) -> Story:
+    steps = list(_steps(outcomes, value))
+    is_reported = record is not None and value in outcomes.chosen.get(record, ())
+    company: Sequence[CandidateValue] = ()
+    if record is None:
+        endings = [outcomes.dropped(value)]
+        is_overruled = all(step.accepted for step in steps if step.stage not in ("merge", "split"))
+    else:
+        endings = [outcomes.against_threshold(value.score)]
+        endings += filter(None, [outcomes.overruling(record, value)])
+        is_overruled = len(endings) > 1
+        company = outcomes.chosen[record] if is_reported else record.base.values
+    if is_overruled:
+        steps.append(Step("verify", "Is it reported?", is_reported, value.score, (endings[-1],)))
+    sentences = grounds(outcomes.scene, value, company, is_reported, clues)
+    return Story((*sentences, *map(Sentence, endings)), tuple(steps))
 
 
-def _why_lost(record_is_reported: bool, value: CandidateValue, rival: CandidateValue | None) -> str:
-    if rival is not None and rival.value != value.value:
-        return f"another mention of the same thing scored higher: {rival.value!r}"
-    if rival is not None:
-        return "it is reported once already, by another mention or in another record"
-    if record_is_reported:
-        return "the slot has a better value, or the record that it points to is not reported"
-    return "it belongs to no record that is reported"
-
-
-def _step(decision: Decision, threshold: float) -> Step:
-    stage, wording, accepted, score, reasons, _ = decision
-    if stage == "verify":
-        wording, accepted = f"{wording} (threshold {threshold:.2f})", score >= threshold
-    return Step(stage, wording, accepted, score, tuple(map(in_words, reasons())))
+def _steps(outcomes: Outcomes, value: CandidateValue) -> Iterator[Step]:
+    if node := value.node:
+        scores = (scorer_in_words(*each) for each in node.scores.items() if "=" not in each[0])
+        question = f"Could {value.value!r} fill {value.slot.label}?"
+        yield Step("concepts", question, True, node.confidence, tuple(scores))
+    merges = sorted((d for d in value.decisions if d.stage == "merge"), key=lambda d: -d.score)
+    dropped, threshold = set(map(id, merges[_MOST_MERGES:])), outcomes.policy.threshold
+    for decision in (own for own in value.decisions if id(own) not in dropped):
+        question, accepted = decision.wording, decision.accepted
+        if decision.stage == "verify":
+            bar = f"{threshold:.2f}" if threshold == outcomes.stated else "as in these records"
+            question, accepted = f"{question} (threshold {bar})", decision.score >= threshold
+        reasons = tuple(map(in_words, decision.reasons()))
+        yield Step(decision.stage, question, accepted, decision.score, reasons)

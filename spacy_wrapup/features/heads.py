@@ -101,6 +101,18 @@ def head_features(heads: Heads) -> np.ndarray:
     return np.hstack([heads.own, heads.pattern_features, dependents, _nearby_words(words, chosen)])
 
 
+def sources(heads: Heads, row: int) -> list[list[tuple[str, int]]]:
+    """What each of one word's features in head.v1 is made of: attributes, each with its word."""
+    word = int(heads.chosen[row])
+    own = [
+        [(attribute, int(heads.related[relation][row])) for attribute, relation in parts]
+        for parts in _COMBINATIONS.parts
+    ]
+    dependents = [*heads.words.tokens.children[word], *[-1] * _MOST_DEPENDENTS][:_MOST_DEPENDENTS]
+    others = [-1] * _MOST_PATTERNS + dependents + heads.words.inside(word + _NEARBY).tolist()
+    return own + [[("lemma", other)] for other in others]
+
+
 @template("meaning.v1")
 def network_inputs(heads: Heads, vectors: np.ndarray) -> np.ndarray:
     words, count = heads.words, len(heads.chosen)

@@ -139,6 +139,8 @@ class Combinations:
     def __init__(self, written: str) -> None:
         templates = [template.split() for template in written.split(",") if template.strip()]
         parts = [[part.partition("@") for part in template] for template in templates]
+        # Each feature's attributes, each with its relation.
+        self.parts = [[(part[0], part[2]) for part in template] for template in parts]
         self.relations = sorted({relation for template in parts for *_, relation in template})
         padded = [(template * 3)[:3] for template in parts]
         self._places = np.array([[self.relations.index(p[2]) for p in t] for t in padded])

@@ -72,7 +72,7 @@ class Categoriser:
         count = min(len(tokens.sentence_bounds) - 1, _MOST_SENTENCES)
         places = [sentence_place(tokens, sentence) for sentence in range(count)]
         sentences = [text[start:end] for start, end in places]
-        telling, sentence_stems = self._telling(sentences), [set(stems(s)) for s in sentences]
+        telling, sentence_stems = self.telling(sentences), [set(stems(s)) for s in sentences]
         first = 0
         for slot, own in self.scores(schema, text):
             names, members = member_names(slot), list(slot.values)
@@ -90,7 +90,7 @@ class Categoriser:
                 yield _node(slot, members[number], places[best], figures)
             first += len(members)
 
-    def _telling(self, sentences: Sequence[str]) -> np.ndarray:
+    def telling(self, sentences: Sequence[str]) -> np.ndarray:
         """What each sentence adds to each member's score, up to a factor."""
         bags = [np.concatenate(TEMPLATES[self.template](sentence, "")) for sentence in sentences]
         sums = [self.rarity[bag] @ self.scorer.weights_of(bag) for bag in map(np.unique, bags)]

@@ -1,6 +1,11 @@
 """Why a value, a link or a record is in the output, or is not."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import asdict, dataclass, field
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from spacy_wrapup.model.records import Place
 
 # True marks a sparse feature, such as an extraction pattern, that is absent when false. A string is
 # a member of a closed class, an int a count or a distance, and a float a score.
@@ -24,8 +29,27 @@ class Step:
 
 
 @dataclass(frozen=True)
+class Sentence:
+    """A reason that a person could repeat."""
+
+    text: str
+    # The stretches of the document that it speaks of.
+    passages: tuple[Place, ...] = ()
+
+    def to_dict(self) -> dict[str, Any]:
+        return asdict(self) if self.passages else {"text": self.text}
+
+
+class Story(NamedTuple):
+    # The last one gives the outcome.
+    sentences: tuple[Sentence, ...]
+    # The numbers behind them.
+    steps: tuple[Step, ...]
+
+
+@dataclass(frozen=True)
 class Explanation:
-    """The story of one value or pointer, reported or passed over."""
+    """What became of one value or pointer, reported or passed over."""
 
     # "type.slot"
     label: str
@@ -35,10 +59,32 @@ class Explanation:
     record: str | None
     index: int | None
     # Where its evidence stands in the text.
-    spans: tuple[tuple[int, int], ...]
+    spans: tuple[Place, ...]
     patterns: tuple[str, ...]
-    steps: tuple[Step, ...]
+    # From the last stage that weighed it.
+    score: float
+    # A document has hundreds of candidates, and few are ever asked about.
+    tell: Callable[[], Story] = field(compare=False, repr=False)
 
     @property
     def reported(self) -> bool:
         return self.record is not None
+
+    @property
+    def sentences(self) -> tuple[Sentence, ...]:
+        return self._story.sentences
+
+    @property
+    def steps(self) -> tuple[Step, ...]:
+        return self._story.steps
+
+    @cached_property
+    def _story(self) -> Story:
+        return self.tell()
+
+    def to_dict(self) -> dict[str, Any]:
+        names = "label", "value", "record", "index", "spans", "patterns", "score"
+        return {name: getattr(self, name) for name in names} | {
+            "sentences": [sentence.to_dict() for sentence in self.sentences],
+            "steps": list(map(asdict, self.steps)),
+        }

@@ -9,17 +9,21 @@ from spacy.tokens import Doc
 
 from spacy_wrapup.components.concepts import ConceptFinder
 from spacy_wrapup.components.discourse import RecordBuilder, records
+from spacy_wrapup.discourse.explaining import explanations
+from spacy_wrapup.discourse.output import to_records
+from spacy_wrapup.discourse.sentences.clues import Clues
 from spacy_wrapup.errors import WrapupError
 from spacy_wrapup.formats.documents.docbin import to_doc
+from spacy_wrapup.mentions.reading import Reading
 from spacy_wrapup.model import stored
-from spacy_wrapup.model.decisions import Explanation, Step
+from spacy_wrapup.model.decisions import Explanation
 from spacy_wrapup.model.folding import fold
 from spacy_wrapup.model.locating import Locator
 from spacy_wrapup.model.names import choices, find_name
 from spacy_wrapup.model.records import Document, Place, Value
 from spacy_wrapup.model.schema import Schema
 from spacy_wrapup.model.slots import Slot
-from spacy_wrapup.report.overlooked import Overlooked
+from spacy_wrapup.report.overlooked import NO_LINK, Overlooked, refusal
 from spacy_wrapup.report.reply import Reply
 
 FIRST_PASS = (
@@ -36,15 +40,17 @@ def explain(
     slot: str | None = None,
     threshold: float | None = None,
     most: int = 3,
+    details: bool = False,
 ) -> Reply:
     """Why `nlp` reports what it does of a text, or why it does not.
 
     With no `value` or `slot` ("type.slot") the answer covers everything reported. With either, it
     covers what is reported of them, and the `most` likeliest candidates that were passed over.
-    For a pointer, `value` is words of the record at its far end.
+    For a pointer, `value` is words of the record at its far end. With `details`, the printed answer
+    has the scores behind its sentences too.
     """
     wanted = None if slot is None else find_slot(schema_of(nlp), slot)
-    if value is not None and not fold(value):
+    if value is not None and not fold(value, nlp.lang or ""):
         raise WrapupError("The value to explain is empty. Give some words.")
     inquiry = Inquiry(nlp, text, threshold)
     if value is not None:
@@ -55,9 +61,8 @@ def explain(
         found = [each for each in inquiry.explanations if each.reported]
     reported = [each for each in found if each.reported]
     others = [each for each in found if not each.reported]
-    first_pass = builder_of(nlp).first_pass
-    notes = [FIRST_PASS] if first_pass and not first_pass.keeps(inquiry.doc.text) else []
-    return Reply(inquiry.doc.text, reported + others[:most], len(others[most:]), notes)
+    notes = [FIRST_PASS] if inquiry.is_skipped else []
+    return Reply(inquiry.doc.text, reported + others[:most], len(others[most:]), notes, details)
 
 
 def builder_of(nlp: Language) -> RecordBuilder:
@@ -89,24 +94,37 @@ def find_slot(schema: Schema, label: str) -> Slot:
 
 
 class Inquiry:
-    """One document, run through the pipeline with every decision kept."""
+    """One document, run through the pipeline with every decision kept.
+
+    If it comes with records that are still as a pipeline wrote them, their threshold is found.
+    """
 
     def __init__(
         self, nlp: Language, text: str | Doc | Document, threshold: float | None = None
     ) -> None:
-        builder = builder_of(nlp)
+        builder, made = builder_of(nlp), None
         if isinstance(text, Document):
+            made = None if text.reviewed else text.records
             text = to_doc(nlp, replace(text, records=None))
         if isinstance(text, str) or stored.REFERENTS not in text.user_data:
             text = nlp(text, component_cfg={builder.name: {"threshold": threshold}})
-        else:
-            # Its records may come from another threshold, and are not ours to change.
-            text = builder(text.copy(), threshold=threshold)
+        elif stored.RECORDS in text.user_data:
+            made = records(text)
         self.doc, self.schema = text, schema_of(nlp)
-        self.records = records(self.doc)
-        self.explanations = builder.explain(self.doc, threshold=threshold)
+        self.is_skipped = bool(builder.first_pass and not builder.first_pass.keeps(text.text))
+        # A text that was skipped has no records at any threshold.
+        made = None if self.is_skipped and not made else made
+        outcomes = builder.deliberate(self.doc, threshold=threshold, made=made)
+        self.records = to_records(outcomes.scene, outcomes.chosen)
         finder = next((c for _, c in nlp.pipeline if isinstance(c, ConceptFinder)), None)
-        self._overlooked = Overlooked(finder, self.doc)
+        clues = Clues(
+            Reading(self.doc, outcomes.scene.tokens),
+            self.schema,
+            finder.dictionary.entries if finder and finder.dictionary else (),
+            finder.scorers if finder else None,
+        )
+        self.explanations = explanations(outcomes, clues)
+        self._overlooked = Overlooked(finder, clues, outcomes.scene.discourse)
 
     @cached_property
     def locator(self) -> Locator:
@@ -146,7 +164,10 @@ class Inquiry:
             if each.label == slot.label
             # An inferred record has no place.
             if _meet(each.spans, places)
-            or (not each.spans and any(map(Locator(each.value).keyword, names)))
+            or (
+                not each.spans
+                and any(Locator(each.value).keyword(name, self.doc.lang_) for name in names)
+            )
         ]
 
     def _about_link(self, value: Value, slot: Slot) -> list[Explanation]:
@@ -159,14 +180,12 @@ class Inquiry:
         if found := self.links_to(slot, places, [value.value]):
             return found
         if not holders:
-            reason = f"these words are in no {' or '.join(slot.to)} record that is reported"
+            reason = f"These words are in no {' or '.join(slot.to)} record that is reported."
         elif any(record.type == slot.record for record in self.records):
-            reason = f"no {slot.record} record with room for it stands near enough"
+            reason = NO_LINK
         else:
-            reason = f"no {slot.record} record is reported that could hold it"
-        step = Step("link", f"Was a link to {value.value!r} weighed?", False, 0, (reason,))
-        spans = tuple(self._places(value))
-        unlinked = Explanation(slot.label, value.value, None, None, spans, (), (step,))
+            reason = f"No {slot.record} record is reported that could hold it."
+        unlinked = refusal(slot, value.value, reason, spans=self._places(value))
         if holders:
             return [unlinked]
         open_slots = [each for each in slots if each.is_open]
@@ -178,16 +197,19 @@ class Inquiry:
     def _in_slots(self, value: Value, slots: Sequence[Slot]) -> list[Explanation]:
         """Candidates with these very words, then those whose words overlap them in the text."""
         places = {slot.label: self._places(value, slot) for slot in slots}
-        forms = {fold(words) for words in value.wordings}
+        forms = {self._fold(words) for words in value.wordings}
         candidates = [each for each in self.explanations if each.label in places]
-        same = [each for each in candidates if fold(each.value) in forms]
-        others = [each for each in candidates if fold(each.value) not in forms]
+        same = [each for each in candidates if self._fold(each.value) in forms]
+        others = [each for each in candidates if self._fold(each.value) not in forms]
         return same + [each for each in others if _meet(each.spans, places[each.label])]
+
+    def _fold(self, words: str) -> str:
+        return fold(words, self.doc.lang_)
 
     def _places(self, value: Value, slot: Slot | None = None) -> list[Place]:
         if slot and slot.is_open:
             return slot.places(self.locator, value)
-        return self.locator.keyword(value.value)
+        return self.locator.keyword(value.value, self.doc.lang_)
 
 
 def _meet(ours: Sequence[Place], theirs: Sequence[Place]) -> bool:
