@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import typer
 
 from spacy_wrapup.cli import options
-from spacy_wrapup.cli.notices import foreign_ids, notify_foreign
+from spacy_wrapup.cli.notices import notify_unfit
 
 
 @options.for_keys
@@ -15,7 +15,7 @@ def train(
     train: Annotated[list[Path], typer.Option(help="Documents with their keys. Can be repeated.")],
     output: Annotated[Path, typer.Option(help="The folder for the trained pipeline.")],
     dev: Annotated[Path | None, typer.Option(help="Keys to score the result on.")] = None,
-    base: options.Base = options.BASE,
+    base: options.SchemaBase = None,
     code: options.Code = None,
     config: Annotated[str, typer.Option(help="default, id3, encoder or a file.")] = "default",
     encoder: Annotated[
@@ -42,9 +42,11 @@ def train(
     from spacy_wrapup.training.summary import in_words
 
     check_replaceable(output, overwrite)
-    definition = read_schema(schema)
+    definition, base = options.with_base(read_schema(schema), base)
     documents, held_out = read_splits(train, [dev], definition, **reading)
-    notify_foreign(foreign_ids(documents + held_out), "They can mislead training: take them out.")
+    notify_unfit(
+        documents + held_out, definition.language, "They can mislead training: take them out."
+    )
     given: dict[str, Any] = {
         "cache": str(options.cache_for(output, cache)),
         "dictionary": dictionary and str(dictionary),

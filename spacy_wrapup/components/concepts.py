@@ -29,7 +29,7 @@ class ConceptFinder(Annotator, Stateful):
     reads_passages = True
 
     def __init__(self, nlp: Language, name: str) -> None:
-        self.name = name
+        self.name, self.language = name, nlp.lang or "en"
         self.labels_of_schema: Labels | None = None
         self.dictionary: Dictionary | None = None
         self.scorers: Scorers | None = None
@@ -40,7 +40,7 @@ class ConceptFinder(Annotator, Stateful):
     def set_up(self, schema: Any = None, entries: Any = ()) -> None:
         """A written dictionary alone. `entries` are dicts, or the path of their file."""
         if schema is not None:
-            schema = as_schema(schema)
+            schema = as_schema(schema).in_language(self.language)
             self.use(schema, Dictionary(schema, as_entries(entries, schema)))
 
     def use(

@@ -3,7 +3,6 @@
 import json
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -72,7 +71,7 @@ def checked(entry: Any, place: str, schema: Schema) -> Entry:
 
 class Dictionary:
     def __init__(self, schema: Schema, entries: Iterable[Entry] = ()) -> None:
-        self.entries = list(entries)
+        self.entries, self._language = list(entries), schema.language
         self._slots = {slot.label: slot for slot in schema.slots()}
         self._written = [entry for entry in self.entries if "weight" not in entry] + [
             {"slot": slot.label, "keyword": keyword, "value": value}
@@ -98,7 +97,8 @@ class Dictionary:
 
     def keyword_places(self, readable: str) -> list[Place]:
         keywords = {entry["keyword"] for entry in self._written if "keyword" in entry}
-        return list(chain(*map(Locator(readable).keyword, keywords))) if keywords else []
+        locator = Locator(readable if keywords else "")
+        return [place for words in keywords for place in locator.keyword(words, self._language)]
 
     def weigh(self, patterns: list[tuple[str, ...]]) -> np.ndarray:
         """For each word and open slot, the sum of the learned weights of the word's patterns."""
@@ -160,7 +160,7 @@ class _Finder:
         doc, tokens = self.reading.doc, self.reading.tokens
         if "keyword" in entry:
             self._locator = self._locator or Locator(tokens.readable)
-            return self._locator.keyword(entry["keyword"])
+            return self._locator.keyword(entry["keyword"], tokens.language)
         if "pattern" in entry:
             if not self._words_of:
                 for word, names in enumerate(self.reading.patterns):

@@ -187,7 +187,7 @@ class Scorers:
             start, end = value_place(tokens, slot.label, first, last, self.cuts)
             own = dict(zip(named, row, strict=True))
             own["known"] = float(
-                self.known[column].get(value_hash(fold(tokens.text[start:end])), 0)
+                self.known[column].get(value_hash(fold(tokens.text[start:end], tokens.language)), 0)
             )
             nodes.append(reading.node(slot, (start, end), head, confidence, scores=own))
         return nodes

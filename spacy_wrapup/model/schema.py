@@ -1,5 +1,6 @@
 """The user's output definition: record types and their slots."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
@@ -7,6 +8,8 @@ from functools import cached_property
 from typing import Any, NoReturn
 
 from spacy_wrapup.errors import WrapupError
+from spacy_wrapup.lang import primary
+from spacy_wrapup.lang.identifying import language_of, name_of
 from spacy_wrapup.model import limits
 from spacy_wrapup.model.names import choices, find_name, loose
 from spacy_wrapup.model.records import Document, Value
@@ -46,6 +49,20 @@ class Schema:
             yield from record_type.slots.values()
 
     @property
+    def language(self) -> str:
+        """The code of its texts' language, if that has been named or found."""
+        return next((slot.language for slot in self.slots()), "")
+
+    def in_language(self, code: str) -> "Schema":
+        """For a base of this language. A region of the schema's own stays, as in es-MX."""
+        if self.language and primary(self.language) != primary(code):
+            raise WrapupError(
+                f"The schema is for {name_of(self.language)}, and the base reads {name_of(code)}. "
+                "Give another --base, or change `language` in the schema."
+            )
+        return self if self.language else self.changed(lambda slot: replace(slot, language=code))
+
+    @property
     def has_questions(self) -> bool:
         return any(slot.ask for slot in self.slots())
 
@@ -70,11 +87,13 @@ class Schema:
     def adapted(self, gold: Iterable[Document]) -> "Schema":
         """With the habits that these documents' records show."""
         values: dict[tuple[str, str], list[tuple[Document, Value]]] = defaultdict(list)
+        gold = list(gold)
         for document in gold:
             for record in document.records or ():
                 for name, _, value in record.items():
                     values[record.type, name].append((document, value))
-        return self.changed(lambda slot: slot.adapted(values[slot.record, slot.name]))
+        schema = self.in_language(self.language or language_of([own.text for own in gold]))
+        return schema.changed(lambda slot: slot.adapted(values[slot.record, slot.name]))
 
     def changed(self, change: Callable[[Slot], Slot]) -> "Schema":
         types = {
@@ -84,8 +103,9 @@ class Schema:
         return replace(self, records=types)
 
     def to_dict(self) -> dict[str, Any]:
-        table = self.table.to_dict()
-        return ({"table": table} if table else {}) | {
+        language = "" if self.language == "en" else self.language
+        head = {"language": language, "table": self.table.to_dict()}
+        return {name: own for name, own in head.items() if own} | {
             "records": {
                 name: {
                     **({"per_document": True} if record_type.per_document else {}),
@@ -118,10 +138,17 @@ class _Builder:
         if not isinstance(data, Mapping) or "records" not in data:
             self.refuse((), "a schema starts with `records:`, with the record types under it.")
         place = ("records",)
-        settings = self.settings(data, (), ("table", *place))
+        settings = self.settings(data, (), ("language", "table", *place))
         types = self.named(settings["records"], place, limits.RECORD_TYPES)
         schema = Schema({name: self.record_type(name, types) for name in types})
-        return replace(schema, table=self.table(settings.get("table") or {}, schema))
+        schema = replace(schema, table=self.table(settings.get("table") or {}, schema))
+        return schema.in_language(self.language(settings.get("language") or ""))
+
+    def language(self, spec: Any) -> str:
+        code = re.fullmatch(r"(?:([a-z]{2,3})(?:[-_](\w{2,4}))?)?", str(spec).lower())
+        if code is None:
+            self.refuse(("language",), f"expected a code such as de or es-MX, but found {spec!r}.")
+        return "-".join(filter(None, (code[1], code[2] and code[2].upper())))
 
     def table(self, spec: Any, schema: Schema) -> TableLayout:
         place, taken = ("table",), [slot.name for slot in schema.slots()]

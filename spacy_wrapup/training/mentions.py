@@ -189,7 +189,9 @@ class _Lessons:
             for place in value.places
         ]
         known: dict[str, Counter[str]] = {slot.label: Counter() for slot in self.labels.slots}
-        for _, label, words in dict.fromkeys((t, n, fold(t.text[a:b])) for t, n, (a, b) in places):
+        for _, label, words in dict.fromkeys(
+            (t, n, fold(t.text[a:b], t.language)) for t, n, (a, b) in places
+        ):
             known[label][value_hash(words)] += 1
         open_slots = self.labelled[:, : len(self.labels.slots)]
         patterns = linear(_Rows(self.pattern_rows, open_slots, self.head_folds), "patterns")

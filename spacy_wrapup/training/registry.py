@@ -72,7 +72,8 @@ def make_corpus(
         if path is None or schema_file is None:
             raise WrapupError("Name the files: --paths.schema, --paths.train and --paths.dev.")
         # The trainer reads its keys itself, so these are only ever scored.
-        [documents] = read_keys([path], admitting(read_schema(schema_file)), notify=print)
+        schema = read_schema(schema_file).in_language(nlp.lang or "en")
+        [documents] = read_keys([path], admitting(schema), notify=print)
         for gold in islice(documents, limit):
             yield Example(
                 to_doc(nlp, Document(gold.id, gold.text, date=gold.date)), to_doc(nlp, gold)

@@ -76,7 +76,7 @@ class Trainer:
             raise WrapupError(
                 "Name the schema and the keys: --paths.schema FILE --paths.train FILE"
             )
-        schema = read_schema(self.schema)
+        schema = read_schema(self.schema).in_language(nlp.lang or "en")
         [documents] = read_keys([Path(self.train)], schema, notify=print)
         self.fit(nlp, schema, documents).show()
         return nlp
@@ -89,6 +89,7 @@ class Trainer:
         self, nlp: Language, schema: Schema, documents: Sequence[Document]
     ) -> Analysed:
         finder = _component(nlp, ConceptFinder)
+        schema = schema.in_language(nlp.lang or "en")
         schema = schema.adapted(sorted(documents, key=lambda own: (own.text, own.id)))
         written = as_entries(self.dictionary or (), schema)
         # The order of a file must not change the result.
