@@ -1,4 +1,4 @@
-"""The fine-tuned encoder that a pipeline of format 1 may hold. It scores each word for each label."""
+"""The fine-tuned encoder that a pipeline of format 1 may hold: a score for each word and label."""
 
 import json
 from collections.abc import Iterator, Sequence
