@@ -21,17 +21,26 @@ demo: .venv/.installed
 		--texts $(LETTERS)/pdfs --output output/letters/model --overwrite
 	$(BIN)/wrapup extract output/letters/model $(LETTERS)/unseen --output output/letters/new.csv --overwrite
 	$(BIN)/python -m benchmarks.table_f1 output/letters/new.csv $(LETTERS)/unseen.csv
+	@echo
+	@echo "To browse the records, open $(OUTPUT)/report.html. To correct them while the pipeline learns,"
+	@echo "run this, and open the address that it prints:"
+	@echo "  $(BIN)/wrapup review $(OUTPUT)/records.jsonl --model $(OUTPUT)/model --train $(DEMO)/train.jsonl --output $(OUTPUT)/reviewed.jsonl"
 
 test: dev
 	$(BIN)/python -m pytest $(PYTEST_OPTIONS)
 
-lint: dev
+lint: dev node_modules/.installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
+	npm run --silent lint
 
 dev: .venv/.installed-dev
+
+node_modules/.installed: package.json
+	npm install --silent --no-package-lock --no-audit --no-fund
+	touch $@
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

@@ -1,11 +1,11 @@
 """The report, in a real browser."""
 
 import json
-import shutil
 from dataclasses import replace
 from pathlib import Path
 
 import pytest
+from browsing import chromium, texts
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from strategies import documents, schemas
@@ -65,13 +65,8 @@ GOLD = [
 
 @pytest.fixture(scope="module")
 def tab():
-    playwright = pytest.importorskip("playwright.sync_api", reason="Playwright is not installed")
-    if not (chromium := shutil.which("chromium")):
-        pytest.skip("chromium is not on PATH")
-    with playwright.sync_playwright() as driver:
-        browser = driver.chromium.launch(executable_path=chromium, args=["--disable-gpu"])
-        yield browser.new_page(viewport={"width": 1280, "height": 800})
-        browser.close()
+    with chromium() as context:
+        yield context.new_page()
 
 
 @pytest.fixture(scope="module")
@@ -80,7 +75,10 @@ def show(tab, tmp_path_factory):
     path, faults = tmp_path_factory.mktemp("pages") / "page.html", []
     tab.on("pageerror", lambda error: faults.append(str(error)))
     tab.on("console", lambda message: faults.append(message.text))
-    tab.on("request", lambda request: request.url == path.as_uri() or faults.append(request.url))
+    tab.on(
+        "request",
+        lambda request: request.url.startswith(path.as_uri()) or faults.append(request.url),
+    )
 
     def open_page(html):
         path.write_text(html, encoding="utf-8")
@@ -97,10 +95,6 @@ def scored(show):
     return show(Report(SCHEMA).page(OURS, GOLD).html)
 
 
-def texts(page, selector):
-    return page.locator(selector).all_text_contents()
-
-
 def listed(page):
     return texts(page, "#list b")
 
@@ -113,7 +107,7 @@ def test_words_are_marked_after_astral_characters(scored):
 
 
 def test_values_are_right_spurious_or_missed(scored):
-    assert texts(scored, ".value.right .words") == ["Norvik", "mill", "→ Norvik"]
+    assert texts(scored, ".value.right .words") == ["Norvik", "mill", "→ Norvik c1"]
     assert texts(scored, ".value.spurious .words") == ["bought"]
     assert texts(scored, ".value.missed .words") == ["Halden"]
     scored.click(".prose mark.missed")
@@ -141,7 +135,7 @@ def test_denied_and_doubtful_values_are_marked_and_evidence_is_highlighted(show)
 
 
 def test_scores_and_their_plot(scored):
-    scored.click("#show-scores")
+    scored.click("#show-figures")
     assert texts(scored, ".tile strong") == ["80.0", "66.7", "72.7"]
     assert texts(scored, "tr:has-text('company.name') td") == ["66.7", "50.0", "57.1", *"212"]
     assert "0.20 up: precision 80.0, recall 66.7" in scored.inner_text("output")
@@ -186,11 +180,102 @@ def test_everything_works_by_keyboard(scored):
 
     assert after("j") == ["rome"]
     assert after("k", "n", "n") == ["mill", "bought"]
-    assert after("Tab", "Enter") == ["mill", "mill"]
+    assert after("Tab") == ["mill", "mill"]
     assert after("Escape") == ["mill"]
     assert after("p") == ["mill", "Halden"]
     assert after("/", "u", "n", "Escape", "ArrowDown") == ["unanswered"]
     assert after("Home") == ["unkeyed"]
+
+
+def test_a_document_and_its_filters_have_an_address(scored):
+    def shown():
+        return texts(scored, "#text h2") + texts(scored, "[aria-selected=true] b") + listed(scored)
+
+    scored.select_option("[name=type]", "company.name")
+    scored.keyboard.press("Escape")
+    scored.click("#list b:text-is('rome')")
+    scored.keyboard.press("j")
+    scored.reload()
+    assert shown() == ["unanswered", "unanswered", "mill", "rome", "unanswered"]
+    scored.click("#show-figures")
+    scored.click("button:text-is('deal.buyer')")
+    assert shown() == ["mill"] * 3
+    scored.go_back()
+    assert scored.is_visible("#figures-view")
+    scored.go_back()
+    scored.go_back()
+    assert shown() == ["rome", "rome", "mill", "rome", "unanswered"]
+    scored.goto(scored.url.replace("doc=rome", "doc=paris"))
+    assert "no document “paris”" in scored.inner_text("#notice")
+
+
+def test_one_value_must_pass_the_search_and_the_confidence_that_is_shown(show):
+    def document(id, text, **confidences):
+        names = [words(name, confidence, text) for name, confidence in confidences.items()]
+        return Document(id, text, [Record(v.value, "company", {"name": v}) for v in names])
+
+    both = [
+        document("sure", "Norvik and Halden", Norvik=0.9, Halden=0.3),
+        document("unsure", "Nørvik of “Côte  d’Or”", Nørvik=0.5049),
+    ]
+    page = show(Report(SCHEMA).page(both).html)
+    page.fill("[name=search]", '"cote d\'or"')
+    assert listed(page) == ["unsure"]
+    page.fill("[name=search]", "norvik")
+    page.fill("[name=most]", "0.5")
+    assert listed(page) + texts(page, ".number") == ["unsure", "0.50"]
+    assert page.inner_text("#count") == "1 value in 1 of 2 documents"
+    page.check("[name=anywhere]")
+    assert page.inner_text("#count") == "2 values in 2 of 2 documents"
+
+
+def test_a_class_member_with_no_evidence_is_marked_only_where_it_is_meant(show):
+    types = {
+        "maker": {"slots": {"name": "text"}},
+        "tool": {"slots": {"kind": {"values": {"laser": ["laser"]}}, "name": "text"}},
+    }
+    text = "Laser Works sells the Ray laser. It dropped its old LASER, the Beam."
+    records = [
+        Record("m", "maker", {"name": words("Laser Works", 0.9, text)}),
+        Record("a", "tool", {"kind": Value("laser"), "name": words("Ray", 0.9, text)}),
+        Record("b", "tool", {"kind": Value("laser"), "name": words("Beam", 0.9, text)}),
+        Record("c", "tool", {"kind": Value("laser")}),
+    ]
+    page = show(
+        Report(Schema.from_dict({"records": types})).page([Document("d", text, records)]).html
+    )
+    for number, expected in enumerate([["laser"], ["LASER"], []]):
+        page.locator(".value:has-text('kind')").nth(number).click()
+        assert texts(page, ".prose .chosen") == expected
+
+
+def test_each_link_between_two_records_is_an_edge_of_its_own(show):
+    roles = {role: {"to": "company"} for role in ("buyer", "seller", "broker")}
+    types = {"company": {"slots": {"name": "text"}}, "deal": {"slots": roles}}
+    records = [Record(id, "company", {"name": Value("Rome")}) for id in ("c1", "c2")]
+    links = {"buyer": "c1", "seller": "c1", "broker": "c2"}
+    records.append(Record("d", "deal", {role: Value(id) for role, id in links.items()}))
+    page = show(
+        Report(Schema.from_dict({"records": types})).page([Document("d", "Rome", records)]).html
+    )
+    for role, id in links.items():
+        page.click(f".edge text:text-is('{role}')")
+        assert texts(page, "#why h2") + texts(page, "#why .id") == [f"deal.{role}", "d", id]
+        assert texts(page, ".edge.chosen text") == [role]
+
+
+def test_a_narrow_window_shows_the_document_and_focus_is_never_lost(scored):
+    scored.set_viewport_size({"width": 400, "height": 700})
+    try:
+        for key in ("n", "j", "k", "p", "Escape", "/", "Escape", "Escape", "v", "v", "n"):
+            scored.keyboard.press(key)
+            assert scored.evaluate("document.activeElement !== document.body"), key
+            assert scored.evaluate("document.activeElement.checkVisibility()"), key
+        for part in (".prose", ".value", ".subject"):
+            box = scored.locator(part).first.bounding_box()
+            assert box["y"] + box["height"] < 700 and box["x"] + box["width"] <= 400
+    finally:
+        scored.set_viewport_size({"width": 1280, "height": 800})
 
 
 def test_light_and_dark(scored):
@@ -216,7 +301,7 @@ def test_the_graph_draws_cycles_and_leads_to_its_links(show):
     assert texts(page, ".node title") == ["a: a", "b: b", "c: c"]
     assert texts(page, ".edge text") == ["parent"] * 3
     page.locator(".edge text").last.click()
-    assert texts(page, ".subject") == ["→ company c"]
+    assert texts(page, ".subject") == ["c c → c c"]
 
 
 def test_no_string_can_run_as_markup(show):
@@ -297,10 +382,10 @@ def test_the_command_gives_reasons_for_what_is_there_and_what_is_not(
     for value, reason in [
         ("Larkfield", "subj-active-introduce"),
         ("weather", "that a candidate needs"),
-        ("pleasant", "The model does not give this value"),
+        ("pleasant", "does not give this value"),
     ]:
         page.click(f".value:has-text('{value}')")
-        assert reason in page.inner_text("#why")
+        assert reason in page.text_content("#why")
 
 
 def test_only_so_many_documents_get_reasons(nlp):
@@ -323,7 +408,7 @@ def test_a_doc_shows_itself_in_a_notebook(nlp, show, with_reasons):
     assert texts(frame, ".prose") == [doc.text]
     assert "manufacturer" in texts(frame, ".edge text")
     frame.locator(".value").first.click()
-    assert ("subj-active-introduce" in frame.locator("#why").inner_text()) == with_reasons
+    assert ("subj-active-introduce" in frame.locator("#why").text_content()) == with_reasons
     assert page.locator("b").count() == 0
 
 

@@ -19,6 +19,7 @@ COMMANDS = (
     "score",
     "explain",
     "report",
+    "review",
     "convert",
 )
 

@@ -1,16 +1,12 @@
 """The report: one HTML page that needs no other file and no network."""
 
-import base64
-import hashlib
 import html
-import json
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from jinja2 import Template
 from spacy.language import Language
 from spacy.tokens import Doc
 
@@ -22,13 +18,13 @@ from spacy_wrapup.model.records import Document
 from spacy_wrapup.model.schema import Schema
 from spacy_wrapup.progress import track
 from spacy_wrapup.report.entries import Listing
-from spacy_wrapup.report.inquiry import Inquiry, schema_of
+from spacy_wrapup.report.inquiry import FIRST_PASS, Inquiry, schema_of
+from spacy_wrapup.report.markup import as_json, markup
+from spacy_wrapup.report.reasons import Reasons
 from spacy_wrapup.scoring.causes import Error, breakdown, find_errors
 from spacy_wrapup.scoring.curves import precision_recall_curve
 from spacy_wrapup.scoring.scores import ScoredDocument, Scores, score_documents
 
-_TEMPLATES = Path(__file__).parent / "templates"
-_SCRIPTS = ("elements", "text", "graph", "records", "reasons", "scores", "filters", "main")
 # The plot has no pixels for more.
 _MOST_POINTS = 200
 
@@ -61,8 +57,9 @@ def render(doc: Doc, nlp: Language | None = None, *, threshold: float | None = N
     if document.records is None:
         raise WrapupError("This Doc has no records. Run a pipeline with wrapup_discourse on it.")
     schema = schema_of(nlp) if nlp else draft_schema([document])
-    listing = Listing(schema, document, inquiry=Inquiry(nlp, doc, threshold) if nlp else None)
-    return _page(document.id or "Records", schema, [_json(listing.to_dict())], {"single": True})
+    reasons = Reasons(Inquiry(nlp, doc, threshold), document.records) if nlp else None
+    listing = as_json(Listing(schema, document, reasons=reasons).to_dict())
+    return Page(markup("report", document.id or "Records", schema, {"single": True}, [listing]))
 
 
 @dataclass
@@ -93,7 +90,7 @@ class Report:
             self.notify(note)
         summary = _summary(scores, errors) if scores else None
         about = {"notes": notes, "model": bool(self.nlp), "scores": summary}
-        return _page(self.title, self.schema, listings, about)
+        return Page(markup("report", self.title, self.schema, about, listings))
 
     def _listings(
         self, documents: Iterable[Document], scored: list[ScoredDocument], errors: list[Error]
@@ -108,13 +105,15 @@ class Report:
                 continue
             if own := by_id.get(document.id):
                 document = replace(document, text=document.text or own.text, date=own.date)
-            inquiry = None
+            reasons = None
             if self.nlp and document.text and (document.records or errors_of[document.id]):
                 explained += 1
                 if explained <= self.explained:
                     inquiry = Inquiry(self.nlp, document, self.threshold)
-            listing = Listing(self.schema, document, own, errors_of[document.id], inquiry)
-            listings.append(_json(listing.to_dict()))
+                    reasons = Reasons(inquiry, document.records or [])
+            listing = Listing(self.schema, document, own, errors_of[document.id], reasons)
+            note = {"note": FIRST_PASS} if document.extra.get("skipped") is True else {}
+            listings.append(as_json(listing.to_dict() | note))
             room -= len(listings[-1])
         if not count:
             raise WrapupError("There are no documents to report on.")
@@ -149,32 +148,3 @@ def _summary(scores: Scores, errors: list[Error]) -> dict[str, Any]:
             for c, *counts in breakdown(errors)
         ],
     }
-
-
-def _page(title: str, schema: Schema, listings: list[str], about: dict[str, Any]) -> Page:
-    types = [{"name": t.name, "key": t.key, "slots": [*t.slots]} for t in schema.records.values()]
-    style = _read("page.css")
-    script = '"use strict";\n' + "\n".join(_read(f"{name}.js") for name in _SCRIPTS)
-    page = Template(_read("page.html"), autoescape=True).render(
-        title=title,
-        # The browser runs our own style and script, and nothing else.
-        policy=f"default-src 'none'; style-src {_hash(style)}; script-src {_hash(script)}",
-        style=style,
-        script=script,
-        about=_json({**about, "types": types}),
-        documents=f"[{','.join(listings)}]",
-    )
-    return Page(page)
-
-
-def _read(name: str) -> str:
-    return (_TEMPLATES / name).read_text(encoding="utf-8")
-
-
-def _hash(source: str) -> str:
-    return f"'sha256-{base64.b64encode(hashlib.sha256(source.encode()).digest()).decode()}'"
-
-
-def _json(data: Any) -> str:
-    """JSON for a script element, which nothing but a "<" could end."""
-    return json.dumps(data, separators=(",", ":")).replace("<", "\\u003c")
