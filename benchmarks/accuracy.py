@@ -18,6 +18,7 @@ from spacy_wrapup.components.saving import saving
 from spacy_wrapup.formats.reading import read_documents
 from spacy_wrapup.formats.schema import read_schema
 from spacy_wrapup.formats.writing import write_documents
+from spacy_wrapup.lang.identifying import base_for
 from spacy_wrapup.model import stored
 from spacy_wrapup.model.records import Document, Record
 from spacy_wrapup.model.schema import Schema
@@ -30,8 +31,8 @@ from spacy_wrapup.training.trainer import Trainer
 CACHE = Path(".wrapup-cache")
 
 
-def new_pipeline() -> Language:
-    return add_components(load_pipeline("en_core_web_md"))
+def new_pipeline(language: str = "") -> Language:
+    return add_components(load_pipeline(base_for(language)))
 
 
 def predict(nlp: Language, documents: Sequence[Document], cache: Path) -> Iterator[Document]:
@@ -104,7 +105,8 @@ def main() -> None:
     documents = list(read_documents(options.train, options.schema))
     for record in (r for d in documents for r in d.records or () if options.no_offsets):
         drop_offsets(record)
-    nlp, trainer = new_pipeline(), load_trainer(options.config, cache=str(options.cache))
+    nlp = new_pipeline(options.schema.language)
+    trainer = load_trainer(options.config, cache=str(options.cache))
 
     if options.folds:
         predicted: list[Document] = []

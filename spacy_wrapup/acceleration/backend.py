@@ -75,6 +75,21 @@ def use_fast_backend(nlp: Language) -> Language:
     return prepare(nlp)
 
 
+def in_place_of(empty: Language, nlp: Language) -> Language:
+    """A loaded pipeline, which `spacy train` is to take for the one that its config made."""
+    # It insists on the class that the config's `lang` names, whatever the base's is.
+    if not isinstance(nlp, type(empty)):
+        nlp.__class__ = type(type(nlp).__name__, (type(nlp), type(empty)), {})
+    # And it would have the Chinese tokenizer throw its model away.
+    if hasattr(nlp.tokenizer, "initialize"):
+        nlp.tokenizer.initialize = _already_initialized
+    return nlp
+
+
+def _already_initialized(get_examples: Any = None, *, nlp: Any = None) -> None:
+    pass
+
+
 def serves_only_records(nlp: Language) -> bool:
     """Whether text that gives no value may be left unparsed."""
     # `spacy train` disables the frozen components for a while.

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import srsly
 from spacy.language import Language
-from spacy.pipeline import EntityLinker
+from spacy.pipeline import EditTreeLemmatizer, EntityLinker
 
 
 def save_no_words(nlp: Language) -> Language:
@@ -37,6 +37,9 @@ def _needed_strings(nlp: Language) -> set[str]:
             # With their parts, such as a morphologizer's features.
             for label in map(str, labels):
                 needed.update([label, *re.split("[|=]", label)])
+        if isinstance(component, EditTreeLemmatizer):
+            trees = component.label_data["trees"]
+            needed.update(tree[part] for tree in trees for part in {"orig", "subst"} & tree.keys())
         if isinstance(component, EntityLinker):
             needed.update(component.kb.get_entity_strings(), component.kb.get_alias_strings())
     # Vectors are found by hash, so only other people's code may ask for their words, which are

@@ -6,7 +6,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from spacy_wrapup.cli import options
-from spacy_wrapup.cli.notices import foreign_ids
+from spacy_wrapup.cli.notices import foreign_ids, language_notice
+from spacy_wrapup.lang import primary
+from spacy_wrapup.lang.identifying import language_of, name_of
 from spacy_wrapup.model.names import some
 
 if TYPE_CHECKING:
@@ -27,7 +29,7 @@ def check(
     score: Annotated[
         bool, typer.Option("--score", help="Also train, saving no pipeline, and score each slot.")
     ] = False,
-    base: options.Base = options.BASE,
+    base: options.SchemaBase = None,
     cache: options.Cache = None,
     **reading: Any,
 ) -> None:
@@ -37,6 +39,8 @@ def check(
     from spacy_wrapup.formats.scored_gold import read_splits
 
     definition = read_schema(schema)
+    if base:
+        definition, base = options.with_base(definition, base)
     read = read_splits(train, [dev, test], definition, **reading)
     adapted = definition.adapted(read[0])
     splits = {name: d for name, d in zip(("train", "dev", "test"), read, strict=True) if d}
@@ -58,14 +62,19 @@ def check(
             print()
     same = [some(f"{id} ({split})" for split, id in group) for group in duplicates(splits)]
     _print_list("Documents with the same text or id", same, most)
-    foreign = [f"{id} ({name})" for name in splits for id in foreign_ids(splits[name])]
-    _print_list("Documents that are not in English", foreign, most)
+    language = adapted.language
+    foreign = [f"{id} ({name})" for name in splits for id in foreign_ids(splits[name], language)]
+    _print_list(f"Documents that are not in {name_of(language)}", foreign, most)
+    found = language_of([document.text for document in read[0]], language)
+    if found != language or primary(found) != "en":
+        print(language_notice(found), end="\n\n")
     if not score:
         print("--score tells how well each slot is learned, and whether more examples would help.")
         return
     from spacy_wrapup.components.loading import load_pipeline
     from spacy_wrapup.training.assembly import add_components, load_trainer
 
+    definition, base = options.with_base(definition.in_language(language), base)
     trainer = load_trainer(cache=str(options.cache_for(schema, cache)))
     summary = trainer.fit(add_components(load_pipeline(base)), definition, read[0])
     print("Scored on documents that were held out in turn:", *summary.slot_lines(), sep="\n  ")

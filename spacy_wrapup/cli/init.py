@@ -6,6 +6,7 @@ from typing import Annotated, Any
 import typer
 
 from spacy_wrapup.cli import options
+from spacy_wrapup.cli.notices import language_notice
 
 
 @options.for_keys
@@ -33,3 +34,5 @@ def init(
         new_project.write_text(project, encoding="utf-8")
     print(draft)
     print(f"Wrote {schema_path} and {project_path}. Read the schema, then run `wrapup check`.")
+    if schema.language:
+        print(language_notice(schema.language))

@@ -13,13 +13,16 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Annotated, Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Annotated, Any, Literal, NamedTuple
 
 import typer
 
 from spacy_wrapup.cli.notices import notify
 from spacy_wrapup.errors import WrapupError
 from spacy_wrapup.lang.identifying import base_for, name_of
+
+if TYPE_CHECKING:
+    from spacy_wrapup.model.schema import Schema
 
 Output = Annotated[
     Path,
@@ -48,7 +51,7 @@ Cache = Annotated[
 ]
 
 
-def with_base(schema: Any, base: str | None) -> tuple[Any, str]:
+def with_base(schema: "Schema", base: str | None) -> tuple["Schema", str]:
     """The schema in the base's language, which its keys are read in; and the base, or the usual."""
     if (base := base or base_for(schema.language)) is None:
         raise WrapupError(

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -21,6 +22,7 @@ from spacy_wrapup.formats.preparing.own_table import read_own_tables
 from spacy_wrapup.formats.reading import Reader, table_files
 from spacy_wrapup.model.records import Document
 from spacy_wrapup.model.schema import Schema
+from spacy_wrapup.model.slots import Slot
 
 _INTRODUCTION = """\
 # A draft, guessed from your keys: correct what is wrong.
@@ -31,7 +33,11 @@ _INTRODUCTION = """\
 #   many: true           any number of values
 #   key                  the slot that best tells one record from another
 #   per_document: true   every document has exactly one such record, even if it is empty
+#   ask: "..."           a question that a pretrained reader answers, which helps most with few
+#                        examples. To use one, take away its #. It needs spacy-wrapup[encoder]
 """
+# Leaves room for the rest of a question.
+_LONGEST_NAME = 200
 
 
 def draft_from_keys(keys: Path, options: Options) -> tuple[Schema, list[Document]]:
@@ -54,18 +60,23 @@ def schema_yaml(schema: Schema, documents: Sequence[Document]) -> str:
     """The schema, with a remark on each column that may not be a slot."""
     documents = [document for document in documents if document.text]
     coverage = Coverage.of(documents, schema.adapted(documents))
-    lines = [f"{_INTRODUCTION}records:"]
+    language = schema.to_dict().get("language")
+    lines = [_INTRODUCTION + (f"language: {_inline(language)}\n" if language else "") + "records:"]
     for name, record_type in schema.records.items():
         lines += [f"  {_inline(name)}:", *["    per_document: true"] * record_type.per_document]
         lines += [f"    key: {_inline(record_type.key)}", "    slots:"]
         for slot in record_type.slots.values():
-            line = f"      {_inline(slot.name)}: {_inline(slot.to_dict())}"
+            line = f"      {_inline(slot.name)}:"
             missing, values = coverage.missing_from[slot.label], coverage.values[slot.label]
             if missing > values / 2:
                 line += f"  # {missing} of {values} values are not in the text. Is this a slot?"
             elif len(slot.values) == 1:
                 line += "  # Always the same. Is this a slot?"
-            lines.append(line)
+            settings = own if isinstance(own := slot.to_dict(), dict) else {}
+            if slot.is_open:
+                settings = {"kind": slot.kind} | settings
+            lines += [line, *(f"        {name}: {_inline(own)}" for name, own in settings.items())]
+            lines.append(f"        # ask: {json.dumps(_question(slot), ensure_ascii=False)}")
     if layout := schema.table.to_dict():
         lines += ["# How your table is laid out. Output follows it.", "table:"]
         # As JSON, which keeps a line break on one line.
@@ -73,6 +84,16 @@ def schema_yaml(schema: Schema, documents: Sequence[Document]) -> str:
             f"  {name}: {json.dumps(own, ensure_ascii=False)}" for name, own in layout.items()
         ]
     return "\n".join(lines) + "\n"
+
+
+def _question(slot: Slot) -> str:
+    # Braces would name another slot.
+    name = " ".join(re.sub("[_{}]", " ", slot.name)[:_LONGEST_NAME].split()).rstrip(" :")
+    if name.endswith("?") or (slot.values and None not in map(slot.notation.truth, slot.values)):
+        return name.removesuffix("?") + "?"
+    if name[1:].islower() and not slot.notation.CAPITAL_NOUNS:
+        name = name.lower()
+    return slot.notation.question(name, "several" if slot.many and name[-1:] == "s" else slot.kind)
 
 
 def _inline(data: Any) -> str:

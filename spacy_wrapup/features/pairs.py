@@ -102,7 +102,7 @@ def _between_words(scene: Scene, one: int, other: int) -> Features:
 
 
 @per_scene
-def _ancestry(scene: Scene, word: int) -> tuple[list[int], list[str]]:
+def ancestry(scene: Scene, word: int) -> tuple[list[int], list[str]]:
     """The word and those above it, and how each hangs on the next."""
     tokens, words = scene.tokens, [word]
     while len(words) <= _LONGEST_PATH and tokens.heads[words[-1]] != words[-1]:
@@ -112,7 +112,7 @@ def _ancestry(scene: Scene, word: int) -> tuple[list[int], list[str]]:
 
 def _path(scene: Scene, one: int, other: int) -> tuple[str, str] | None:
     """The dependencies from one word to the other, without and with the word at their top."""
-    (up, rising), (down, falling) = _ancestry(scene, one), _ancestry(scene, other)
+    (up, rising), (down, falling) = ancestry(scene, one), ancestry(scene, other)
     for height, top in enumerate(up):
         if top in down:
             path = " ".join([*rising[:height], "^", *falling[: down.index(top)][::-1]])

@@ -8,6 +8,7 @@ from itertools import count
 from typing import Any, NamedTuple, NoReturn
 
 from spacy_wrapup.errors import WrapupError
+from spacy_wrapup.lang.identifying import language_of
 from spacy_wrapup.model import limits
 from spacy_wrapup.model.names import choices, find_name, loose
 from spacy_wrapup.model.records import Document, Place, Record, Value
@@ -24,7 +25,6 @@ _VALUE_FIELDS = frozenset(field.name for field in fields(Value))
 _ISO_DATE = re.compile(r"(\d{4})(?:-(\d\d)(?:-(\d\d)(?:[T ].+)?)?)?")
 # These tick a box, but a class may have them for other things.
 _TICKS = ("x", "ok", "done", "\u2713")
-_DOCUMENT_DATE = DateSlot("document", "date")
 
 
 class RawDocument(NamedTuple):
@@ -115,8 +115,9 @@ class _Parser:
     def document_date(self, words: str) -> str | None:
         if not words or _is_iso_date(words):
             return words or None
-        self.checked(_DOCUMENT_DATE, Value(words), "date")
-        normal = None if words.isdigit() else _DOCUMENT_DATE.normal(words)
+        language = self.schema and self.schema.language
+        slot = DateSlot("document", "date", language=language or language_of([self.text]))
+        normal = None if words.isdigit() else slot.normal(words)
         if normal is None or not _is_iso_date(normal):
             self.refuse("date", f"{words!r} is not a clear date. Write it as 2024-03-05.")
         return normal
@@ -231,7 +232,7 @@ class _Parser:
 
     def checked(self, slot: Slot, value: Value, field: str) -> Value:
         try:
-            return slot.checked(value, "" if slot is _DOCUMENT_DATE else self.text, self.date)
+            return slot.checked(value, self.text, self.date)
         except UnfitValue as error:
             self.refuse(field, str(error))
 

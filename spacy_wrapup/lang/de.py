@@ -50,6 +50,7 @@ PROFILE = Profile(
     | {"im": "in", "ins": "in"},
     by=words("von durch"),
     of=words("von"),
+    against=words("gegen"),
     without=words("ohne statt anstatt"),
     passives=words("werden"),
     negatives=words(

@@ -36,6 +36,7 @@ PROFILE = Profile(
     by=words("por"),
     of=words("de"),
     object_mark="a",
+    against=words("contra"),
     without=words("sin"),
     passives=words("ser"),
     negatives=words("no ni nunca jamás tampoco nadie nada ningún ninguna ninguno"),

@@ -32,6 +32,7 @@ PROFILE = Profile(
     contractions=meanings(à="au aux", de="du des d' d’"),
     by=words("par"),
     of=words("de d'"),
+    against=words("contre"),
     without=words("sans"),
     negatives=words("ne n' n’ pas jamais ni aucun aucune nul nulle rien non"),
     only=words("seulement que qu' qu’ uniquement"),

@@ -1,6 +1,6 @@
 """Which language a text is in, what that is called, and which base pipeline reads it."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Sequence
 
 from spacy_wrapup.lang import notation, primary
@@ -24,7 +24,7 @@ def sample_of(text: str) -> str:
 
 
 def _scores(sample: str) -> dict[str, float]:
-    # It takes most of a second to load, which texts in the expected language are mostly spared.
+    # It takes most of a second to load, which English texts are spared.
     from py3langid import rank
 
     ranked = rank(sample.lower() if sample.isupper() else sample)
@@ -44,9 +44,13 @@ def language_of(texts: Sequence[str], expected: str = "") -> str:
     # Short texts may each be too little to be sure of.
     if not any(map(notation(expected).is_foreign, [*samples, "\n".join(samples)])):
         return expected
-    votes = Counter(max(own, key=own.__getitem__) for own in map(_scores, samples))
-    found = next((code for code, count in votes.items() if count > len(samples) / 2), expected)
-    return expected if found == primary(expected) else found
+    by_language = defaultdict(list)
+    for sample in samples:
+        scores = _scores(sample)
+        by_language[max(scores, key=scores.__getitem__)].append(sample)
+    found, own = max(by_language.items(), key=lambda item: len(item[1]))
+    is_other = found != primary(expected) and notation(expected).is_foreign("\n".join(own))
+    return found if is_other and len(own) > len(samples) / 2 else expected
 
 
 def name_of(code: str) -> str:

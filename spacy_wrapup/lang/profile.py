@@ -19,6 +19,7 @@ Words = frozenset[str]
 
 _ENGLISH_QUESTIONS = {
     "text": "What is the {}?",
+    "several": "What are the {}?",
     "name": "Who or what is the {}?",
     "date": "When is the {}?",
     "number": "How much is the {}?",
@@ -82,9 +83,10 @@ class Profile:
     contractions: Mapping[str, str] = field(default_factory=dict)
     # The one preposition that an object may have, where the parser calls others' nouns objects too.
     object_mark: str = ""
-    # The prepositions of an agent, an owner, and of what is absent.
+    # The prepositions of an agent, an owner, a target, and of what is absent.
     by: Words = frozenset()
     of: Words = frozenset()
+    against: Words = frozenset()
     without: Words = frozenset()
     # Auxiliaries that make a participle passive, where the parser does not say so.
     passives: Words = frozenset()

@@ -7,6 +7,7 @@ from statistics import mean
 
 from spacy_wrapup.formats.tables import sheets
 from spacy_wrapup.formats.tables.columns import Table, holds_only_texts
+from spacy_wrapup.lang.identifying import language_of
 from spacy_wrapup.model.folding import fold
 from spacy_wrapup.model.locating import Locator
 from spacy_wrapup.model.names import loose
@@ -77,9 +78,11 @@ def draft_schema(
                 slots[name].many |= len(values) > 1 or (not columns and isinstance(held, list))
                 slots[name].values += [(document, value) for value in values]
                 _note_targets(slots[name], record, name, names, columns)
+    language = language_of([document.text for document in documents])
     if words_slot:
-        return Schema({name: _labelled_type(name, seen[name], words_slot) for name in seen})
-    types = {name: _record_type(name, slots, documents) for name, slots in seen.items()}
+        labelled = {name: _labelled_type(name, seen[name], words_slot) for name in seen}
+        return Schema(labelled).in_language(language)
+    types = {name: _record_type(name, slots, documents, language) for name, slots in seen.items()}
     if columns:
         # Pointer cells may name a record by its first column.
         for name in {name for slot in Schema(types).slots() for name in slot.to}:
@@ -126,9 +129,13 @@ def _note_targets(
             seen.targets[types[0]] = None
 
 
-def _record_type(name: str, seen: dict[str, _Seen], documents: Sequence[Document]) -> RecordType:
+def _record_type(
+    name: str, seen: dict[str, _Seen], documents: Sequence[Document], language: str
+) -> RecordType:
     slots = {
-        slot: guess_slot(Column(name, slot, held.many, held.values, tuple(held.targets or ())))
+        slot: guess_slot(
+            Column(name, slot, held.many, held.values, tuple(held.targets or ()), language)
+        )
         for slot, held in seen.items()
     }
     key = max(slots, key=lambda slot: _worth_as_key(slots[slot], seen[slot]), default="")

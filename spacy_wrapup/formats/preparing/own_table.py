@@ -23,7 +23,7 @@ from spacy_wrapup.model.table_layout import USUAL_SEPARATOR, TableLayout
 
 # A cell of so many words may be a text, and one of so many is too long for a value.
 _SHORT_TEXT, _LONG_TEXT = 5, 20
-_ID_HEADING = re.compile(r"(\b(id|ref|reference|no|number)|#)\W*$")
+_ID_HEADING = re.compile(r"(\b(id|ref|reference|no|number|nr|nummer|n°|nº|número|numéro)|#)\W*$")
 # Enough cells to tell whether they are lists.
 _SAMPLE = 50
 

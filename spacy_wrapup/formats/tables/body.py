@@ -12,7 +12,8 @@ from spacy_wrapup.formats.tables.columns import Table
 from spacy_wrapup.formats.tables.sheets import Row
 from spacy_wrapup.model.names import some
 
-_TOTAL = re.compile(r"(?i)(?<![\w-])((grand |sub-?)?totals?|sum|count|average)(?![\w.-]):?")
+_TOTALS = r"(grand |sub-?)?totals?|sum|count|average|suma|somme|summe|gesamt(summe)?"
+_TOTAL = re.compile(rf"(?i)(?<![\w-])({_TOTALS})(?![\w.-]):?")
 # Perhaps with a currency and a unit; or a dash in its place.
 _FIGURE = re.compile(r"([A-Z]{3})?\W*\d[\d\W]*[^\W\d]*|\W+")
 

@@ -18,17 +18,19 @@ from spacy_wrapup.model.schema import Schema
 from spacy_wrapup.model.table_layout import TableLayout
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm")
+_DATES = ("date", "fecha", "datum")
+_OTHER_DOCUMENTS = ("documento", "archivo", "fichier", "dokument", "datei")
 # Each of our columns also goes by these names, unless a slot has taken the name.
 _USUAL_NAMES = {
-    sheets.TEXT: ("text", "full text", "body", "content"),
+    sheets.TEXT: ("text", "full text", "body", "content", "texto", "texte"),
     sheets.DOCUMENT: tuple(
         f"{word}{ending}"
-        for word in ("document", "doc", "article", "story", "file")
+        for word in ("document", "doc", "article", "story", "file", *_OTHER_DOCUMENTS)
         for ending in ("", " id", "id", " name", "name")
     ),
     sheets.ID: ("id", "record id"),
     sheets.REVIEWED: ("reviewed",),
-    sheets.DATE: ("document date", "date"),
+    sheets.DATE: ("document date", *_DATES),
     sheets.TYPE: ("record type",),
     **dict.fromkeys((sheets.MARKS, *sheets.OUTPUT_COLUMNS), ()),
 }
@@ -136,7 +138,8 @@ class _Headers:
         self.slot_names = {loose(slot.name) for slot in schema.slots()} if schema else set()
         if holds_gold and not schema:
             # Among keys that have no schema yet, this is more likely a slot than the text's date.
-            self.slot_names.add("date")
+            self.slot_names.update(_DATES)
+        self.language = schema.language if schema else ""
         self.ignored = {loose(name) for name in options.ignore_columns}
         chosen = {sheets.DOCUMENT: options.id_column, sheets.TEXT: options.text_column}
         self.chosen = {ours: name for ours, name in chosen.items() if name}
@@ -160,7 +163,7 @@ class _Headers:
             return [read_csv(path, self.options.encoding, lambda rows: self.best_header(rows)[0])]
         from spacy_wrapup.formats.tables.xlsx_reading import read_xlsx
 
-        return list(read_xlsx(path, self.types, self.options.notify))
+        return list(read_xlsx(path, self.types, self.options.notify, self.language))
 
     def best_header(self, rows: list[Row]) -> tuple[tuple[int, int], int]:
         """The rating and index of the first row that has the most names we know, then cells."""
@@ -246,7 +249,7 @@ class _Headers:
         if len(types) != 1 and sheets.TYPE not in table.ours:
             if holds_only_texts(table, alone):
                 for index in table.others:
-                    if loose(table.header[index]) == "date":
+                    if loose(table.header[index]) in _DATES:
                         table.ours.setdefault(sheets.DATE, index)
                 return
             most = max(map(len, columns.values()))

@@ -21,6 +21,7 @@ from spacy_wrapup.model.names import loose
 from spacy_wrapup.model.records import Document, Record, Value
 from spacy_wrapup.model.schema import RecordType, Schema
 from spacy_wrapup.model.slots import Slot
+from spacy_wrapup.model.slots.amounts import unambiguous
 
 # For the eye only: reading passes over it.
 _RELEVANCE = "_relevance"
@@ -199,7 +200,8 @@ def _shown(values: list[Value], field: str, text: str) -> list[dict[str, Any]]:
 
 def _typed(cell: str, slot: Slot) -> Cell:
     """A real number or date, where that reads back as the same words."""
-    if slot.has_normal_form and _PLAIN_NUMBER.fullmatch(cell):
+    is_plain = _PLAIN_NUMBER.fullmatch(cell) and unambiguous(cell, slot.notation) == cell
+    if slot.has_normal_form and is_plain:
         return float(cell) if "." in cell else int(cell)
     if slot.has_normal_form and _PLAIN_DAY.fullmatch(cell):
         with suppress(ValueError):

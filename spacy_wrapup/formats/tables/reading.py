@@ -204,7 +204,7 @@ class _Reader:
 
 
 def _answer(cell: str, place: str, schema: Schema | None) -> bool | None:
-    truth = notation(schema and next(schema.slots()).language).truth
+    truth = notation(schema.language if schema else None).truth
     if cell.strip() and truth(cell) is None:
         raise WrapupError(f"{place}: whether a document is reviewed is yes or no, not {cell!r}.")
     return truth(cell)

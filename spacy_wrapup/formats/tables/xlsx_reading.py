@@ -11,12 +11,16 @@ from spacy_wrapup.errors import WrapupError
 from spacy_wrapup.formats.tables import sheets
 from spacy_wrapup.formats.tables.sheets import Row, Sheet
 from spacy_wrapup.formats.tables.xlsx_markup import shown_rows
+from spacy_wrapup.lang import Notation, notation
 from spacy_wrapup.model.limits import WORKBOOK_UNPACKED_BYTES
+from spacy_wrapup.model.slots.amounts import unambiguous
 
 _ZIP_ERRORS = (BadZipFile, zlib.error, EOFError, RuntimeError, OSError)
 
 
-def read_xlsx(path: Path, types: Iterable[str], notify: Callable[[str], None]) -> Iterator[Sheet]:
+def read_xlsx(
+    path: Path, types: Iterable[str], notify: Callable[[str], None], language: str = ""
+) -> Iterator[Sheet]:
     """Hidden sheets are left out, but for ours: without one, its records would seem deleted."""
     with path.open("rb") as file:
         try:
@@ -34,7 +38,7 @@ def read_xlsx(path: Path, types: Iterable[str], notify: Callable[[str], None]) -
                     notify(f"{place}: the sheet is hidden, so it was not read.")
                 else:
                     sheet = book.get_sheet_by_name(about.name, load_merged_cells=True)
-                    yield Sheet(about.name, place, _rows(sheet, archive))
+                    yield Sheet(about.name, place, _rows(sheet, archive, notation(language)))
         except WrapupError:
             raise
         except (CalamineError, *_ZIP_ERRORS, LookupError, SyntaxError, ValueError) as error:
@@ -46,9 +50,13 @@ def read_xlsx(path: Path, types: Iterable[str], notify: Callable[[str], None]) -
             ) from None
 
 
-def _rows(sheet: CalamineSheet, archive: ZipFile) -> list[Row]:
+def _rows(sheet: CalamineSheet, archive: ZipFile, notation: Notation) -> list[Row]:
     values = sheet.to_python(skip_empty_area=False, preserve_errors=True)
     rows = {row.number - 1: row for row in shown_rows(archive, sheet.name, values)}
+    for index, row in rows.items():
+        for column, value in enumerate(values[index] if index < len(values) else ()):
+            if isinstance(value, float):
+                row.cells[column] = unambiguous(row.cells[column], notation)
     for (top, left), (bottom, right) in sheet.merged_cell_ranges:
         if top in rows and left < len(rows[top].cells):
             # A row with nothing of its own only makes the one above it taller.

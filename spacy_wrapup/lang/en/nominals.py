@@ -19,7 +19,13 @@ def noun_clauses(tokens: Tokens, noun: int) -> list[Clause]:
         elif dep in ("prep", "agent"):
             phrases += prepositional_objects(tokens, child)
     agents, themes = ([word for name, word in phrases if name == own] for own in ("by", "of"))
+    # "A lawsuit against Acme", and "an attack on a village" but not "on Monday".
+    targets = [
+        word
+        for name, word in phrases
+        if name in ("against", "on") and tokens.ent_types[word] not in ("DATE", "TIME")
+    ]
     # In "its acquisition by Acme", the owner is what is acquired.
-    subjects, objects = agents or owners, themes or (agents and owners) or compounds
+    subjects, objects = agents or owners, themes or targets or (agents and owners) or compounds
     others = tuple((name, word) for name, word in phrases if name not in ("by", "of"))
     return clauses_of_noun(tokens, noun, subjects, objects, negated, others)

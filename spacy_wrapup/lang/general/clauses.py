@@ -43,7 +43,8 @@ def noun_clauses(tokens: Tokens, noun: int) -> list[Clause]:
             themes += nouns
         elif name:
             others += [(name, word) for word in nouns]
-    subjects, objects = agents or owners, themes or (agents and owners)
+    targets = [word for name, word in others if name in profile(tokens.language).against]
+    subjects, objects = agents or owners, themes or targets or (agents and owners)
     return clauses_of_noun(tokens, noun, subjects, objects, is_denied(tokens, noun), others)
 
 

@@ -21,8 +21,6 @@ from spacy_wrapup.model.records import Place
 
 # Stop words of up to so many letters are mostly articles, prepositions and conjunctions.
 _LINKING = 3
-# Half of a language's prose is its stop words. Its neighbours' have up to a third of those.
-_STOP_SHARE = 0.42
 # Tables and forms have few runs of words, and show no language.
 _PROSE = re.compile(r"(?:[^\W\d_]+[,'’]?[ \n]?){12}")
 
@@ -114,9 +112,7 @@ class GeneralNotation:
 
     def is_foreign(self, text: str) -> bool:
         sample = sample_of(text)
-        spaced = sample.lower().split()
-        is_own = sum(map(self.SENTENCE_OPENERS.__contains__, spaced)) > _STOP_SHARE * len(spaced)
-        return not is_own and bool(_PROSE.search(sample)) and is_clearly_not(self._code, sample)
+        return bool(_PROSE.search(sample)) and is_clearly_not(self._code, sample)
 
     def restore_case(self, passage: str, known: Mapping[str, str]) -> str:
         return passage

@@ -1,5 +1,6 @@
 """A date, whose normal form is ISO's at the precision of its words."""
 
+import datetime
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -9,7 +10,16 @@ from typing import Self
 from spacy_wrapup.errors import WrapupError
 from spacy_wrapup.model.locating import Locator
 from spacy_wrapup.model.records import Document, Place, Value
-from spacy_wrapup.model.slots.normalised import NEARLY_ALL, SOME, Cell, NormalisedSlot, commonest
+from spacy_wrapup.model.slots.base import Column
+from spacy_wrapup.model.slots.normalised import (
+    NEARLY_ALL,
+    SOME,
+    Cell,
+    NormalisedSlot,
+    commonest,
+    rewritten,
+)
+from spacy_wrapup.model.slots.text import GoldValues
 
 # By the length of the ISO form.
 _PRECISIONS = {10: "day", 7: "month", 4: "year"}
@@ -23,6 +33,13 @@ _DAY_FIELD = re.compile(r"\{(?:d+|dth|E+)\}[^{]*(?=\{)|[^}]*\{(?:d+|dth)\}$")
 _TRIAL = "2001-02-23"
 # A column of four digits with others than these is one of amounts or codes.
 _YEARS = range(1400, 2101)
+# Days since this one, as a spreadsheet saves a date that has lost its format: 1927 to 2091.
+_SERIAL, _DAY_ZERO = re.compile(r"([1-6]\d{4})(?:[.,]0+)?"), datetime.date(1899, 12, 30)
+
+
+def _from_serial(cell: str) -> str:
+    serial = _SERIAL.fullmatch(cell)
+    return str(_DAY_ZERO + datetime.timedelta(int(serial[1]))) if serial else cell
 
 
 class DateSlot(NormalisedSlot):
@@ -30,6 +47,26 @@ class DateSlot(NormalisedSlot):
 
     kind = "date"
     example = "2024-03-05"
+
+    @classmethod
+    def guess(cls, column: Column) -> Self | None:
+        """A spreadsheet's serial numbers are dates if the texts state them."""
+        slot, days = cls.of(column), rewritten(column.sample, _from_serial)
+        are_serial = any(_SERIAL.fullmatch(value.cell) for _, value in column.sample)
+        if are_serial and slot._count_stated(days) > len(days) / 2:
+            return super().guess(column._replace(values=days))
+        return super().guess(column)
+
+    def adapted(self, values: GoldValues) -> Self:
+        return super().adapted(
+            [
+                (d, Value(_from_serial(v.cell)) if _SERIAL.fullmatch(v.cell) else v)
+                for d, v in values
+            ]
+        )
+
+    def _is_clear(self, figures: str, text: str) -> bool:
+        return self.is_one(_from_serial(figures))
 
     def expressions(self, text: str) -> Iterator[list[Place]]:
         return ([place] for place in self.notation.date_places(text))
@@ -45,7 +82,7 @@ class DateSlot(NormalisedSlot):
         return "/".join(self._read(words, date, "text order")) or None
 
     def _cell_meaning(self, cell: str, date: str | None) -> str | None:
-        return "/".join(self._read(cell, date, "gold order")) or None
+        return "/".join(self._read(_from_serial(cell), date, "gold order")) or None
 
     def _read(self, words: str, date: str | None, order: str) -> tuple[str, ...]:
         return self.notation.read_date(words, date, _ORDERS.get(self.habits.get(order, "")))

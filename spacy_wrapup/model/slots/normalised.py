@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any, ClassVar, NamedTuple, Self, TypeVar
 
@@ -10,7 +10,7 @@ from spacy_wrapup.lang.identifying import language_of
 from spacy_wrapup.model.locating import Locator
 from spacy_wrapup.model.records import Document, Place, Value
 from spacy_wrapup.model.slots.base import Column, UnfitValue
-from spacy_wrapup.model.slots.text import TextSlot
+from spacy_wrapup.model.slots.text import GoldValues, TextSlot
 
 # A column's habit is one that this share of its values keeps. The rest are slips.
 NEARLY_ALL = 0.9
@@ -34,6 +34,10 @@ class Cell(NamedTuple):
     document: Document
     value: Value
     wordings: tuple[str, ...]
+
+
+def rewritten(values: GoldValues, change: Callable[[str], str]) -> GoldValues:
+    return [(document, Value(change(value.cell))) for document, value in values]
 
 
 def commonest(items: Iterable[_Item], share: float = 0.0) -> _Item | None:
@@ -107,6 +111,9 @@ class NormalisedSlot(TextSlot):
     def _with(self, **habits: Any) -> Self:
         return replace(self, habits={k: v for k, v in (self.habits | habits).items() if v})
 
+    def _count_stated(self, values: GoldValues) -> int:
+        return sum(bool(self._stating(cell)) for cell in self._cells(values))
+
     def _with_if_it_finds(self, cells: list[Cell], more: float, **habits: Any) -> Self:
         """With the habits, if so many more gold values are found in their texts with them."""
         slot = self._with(**habits)
@@ -168,7 +175,7 @@ class NormalisedSlot(TextSlot):
         return frozenset(filter(None, (*meanings, *map(self.fold, (value.value, *cells)))))
 
     def _cell_meaning(self, cell: str, date: str | None) -> str | None:
-        return self.meaning(cell, date)
+        raise NotImplementedError
 
     def could_be_one(self, words: str, others: str, date: str | None = None) -> bool:
         ours, theirs = self.meaning(words, date), self.meaning(others, date)
@@ -181,13 +188,16 @@ class NormalisedSlot(TextSlot):
         if is_bare and value.start is None and words not in text:
             # A schema need not name its language, so the text may have to tell how to read this.
             is_clear = self.is_one(words) or (
-                not self.language and replace(self, language=language_of([text])).is_one(words)
+                replace(self, language=self.language or language_of([text]))._is_clear(words, text)
             )
             if not is_clear:
                 raise UnfitValue(
                     f"{words!r} is not clear as a {self.kind}. Write it like {self.example}."
                 )
         return super().checked(value, text, date)
+
+    def _is_clear(self, figures: str, text: str) -> bool:
+        return self.is_one(figures)
 
     def _search(self, locator: Locator, value: Value) -> list[Place]:
         found = self._places_of(locator, self.accepted(value, locator.date))

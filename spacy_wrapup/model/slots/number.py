@@ -18,7 +18,15 @@ from spacy_wrapup.model.slots.amounts import (
     layouts_of,
     unambiguous,
 )
-from spacy_wrapup.model.slots.normalised import NEARLY_ALL, SOME, Cell, NormalisedSlot, commonest
+from spacy_wrapup.model.slots.normalised import (
+    NEARLY_ALL,
+    SOME,
+    Cell,
+    NormalisedSlot,
+    commonest,
+    rewritten,
+)
+from spacy_wrapup.model.slots.text import GoldValues
 
 # What a column may be kept in: thousands, lakhs, millions, crores, billions, or 0.2 for 20%.
 _SCALES = (1, 10**3, 10**5, 10**6, 10**7, 10**9, 100)
@@ -39,10 +47,39 @@ class NumberSlot(NormalisedSlot):
 
     `unit` is the usual one. `bare`: units are dropped. `implied`: the texts leave the unit out.
     `scale` divides an amount, and it is rounded to one part in `parts`.
+    `swapped`: it was saved in a locale whose decimal sign is not that of the texts.
     """
 
     kind = "number"
     example = "1200.5"
+
+    def adapted(self, values: GoldValues) -> Self:
+        slot, sign = super().adapted(values), re.escape(self.notation.DECIMAL_SIGN)
+        if not any(
+            re.search(rf"\d{sign}\d{{3}}\b", value.cell) or self._is_swapped(value.cell)
+            for _, value in values
+        ):
+            return slot
+        swapped = rewritten(values, _swap)
+        other = super().adapted(swapped)
+        # 15.500 for "15,500" is more simply that amount than one in thousands.
+        lead = other._count_stated(swapped) - slot._count_stated(values)
+        is_simpler = "scale" in slot.habits and "scale" not in other.habits
+        return other._with(swapped=True) if lead > 0 or (lead == 0 and is_simpler) else slot
+
+    def _is_swapped(self, cell: str) -> bool:
+        return not self.is_one(cell) and self.is_one(_swap(cell))
+
+    def _as_texts_have(self, cell: str) -> str:
+        return _swap(cell) if "swapped" in self.habits else cell
+
+    def _cell_meaning(self, cell: str, date: str | None) -> str | None:
+        return self.meaning(self._as_texts_have(cell), date)
+
+    def _is_clear(self, figures: str, text: str) -> bool:
+        return self.is_one(figures) or (
+            self._is_swapped(figures) and bool(self.places(Locator(text), Value(_swap(figures))))
+        )
 
     def expressions(self, text: str) -> Iterator[list[Place]]:
         return self.notation.number_places(text)
@@ -96,7 +133,8 @@ class NumberSlot(NormalisedSlot):
     def coded(self, words: str, date: str | None) -> str | None:
         amount = self.notation.read_number(words)
         kept = amount and self._kept(amount)
-        return kept and laid_out(kept, self.habits["layouts"], self.notation)
+        cell = kept and laid_out(kept, self.habits["layouts"], self.notation)
+        return cell and self._as_texts_have(cell)
 
     def _search(self, locator: Locator, value: Value) -> list[Place]:
         places = super()._search(locator, value)
@@ -115,7 +153,7 @@ class NumberSlot(NormalisedSlot):
 
     def near_places(self, locator: Locator, value: Value) -> list[Place]:
         """The same amount in another unit ("twelve months"), or as it may have been rounded."""
-        amount = self.notation.read_number(value.cell)
+        amount = self.notation.read_number(self._as_texts_have(value.cell))
         if amount is None:
             return []
         units = {*self.notation.SUBUNITS, *(unit for unit, _ in self.notation.SUBUNITS.values())}
@@ -147,7 +185,7 @@ class NumberSlot(NormalisedSlot):
         return not is_plain and super()._copies(cells)
 
     def _tells_kind(self, cell: str) -> bool:
-        amount = self.notation.read_number(cell)
+        amount = self.notation.read_number(cell) or self.notation.read_number(_swap(cell))
         # "007", "12B" and "555-1234" are codes, and "221 Baker Street" is an address.
         is_code = re.search(r"^0\d|^\d+[A-JLN-Z]$|^\d{3,}-\d+$|^\d+ [A-Z][a-z]+ [A-Z]", cell)
         return amount is not None and not is_code
@@ -169,6 +207,10 @@ class NumberSlot(NormalisedSlot):
             counted += sum(figure.endswith("00") for figure in figures)
             return len(figures) > SOME and counted < _BEYOND_CHANCE * len(figures)
         return len(stating) < len(cells) / 2
+
+
+def _swap(cell: str) -> str:
+    return re.sub(r"(?<=\d)[.,](?=\d)", lambda sign: "." if sign[0] == "," else ",", cell)
 
 
 def _form(amount: Amount) -> str:
