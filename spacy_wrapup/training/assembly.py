@@ -8,6 +8,7 @@ from spacy.language import Language
 from spacy.util import dot_to_object
 from thinc.api import Config
 
+from spacy_wrapup.acceleration.backend import in_place_of
 from spacy_wrapup.acceleration.vocabulary import save_no_words
 from spacy_wrapup.components.loading import load_pipeline
 from spacy_wrapup.errors import WrapupError
@@ -57,7 +58,7 @@ def assemble(empty: Language) -> Language:
     frozen = [name for name in nlp.pipe_names if name not in RECORD_COMPONENTS]
     weights |= theirs["training"]["score_weights"]
     config["training"].update(max_steps=1, frozen_components=frozen, score_weights=weights)
-    return nlp
+    return in_place_of(empty, nlp)
 
 
 def load_trainer(config: str | Path = "default", **settings: Any) -> Trainer:
