@@ -36,7 +36,7 @@ class RecordBuilder(Annotator, Stateful):
     reads_passages = True
 
     def __init__(self, nlp: Language, name: str, *, threshold: float | None) -> None:
-        self.name = name
+        self.name, self.language = name, nlp.lang or "en"
         # None leaves it to the threshold that training chose.
         self.threshold = _checked(threshold)
         self.schema: Schema | None = None
@@ -47,7 +47,8 @@ class RecordBuilder(Annotator, Stateful):
     def set_up(self, schema: Any = None) -> None:
         """Untrained stages, which assemble records by rules of thumb."""
         if schema is not None:
-            self.schema, self.analyser, self.first_pass = as_schema(schema), Analyser(), None
+            self.schema = as_schema(schema).in_language(self.language)
+            self.analyser, self.first_pass = Analyser(), None
 
     @collector_paused()
     def annotate(self, doc: Doc, tokens: Tokens, *, threshold: float | None = None) -> None:

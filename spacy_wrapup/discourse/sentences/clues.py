@@ -67,7 +67,8 @@ class Clues:
         elif CATEGORY in node.scores:
             yield from self.of_category(slot, node.value)
             if not node.replies:
-                yield Sentence("This passage speaks most for it.", tuple(node.evidence))
+                text = "The pipeline chose this passage as the one that speaks most for it."
+                yield Sentence(text, tuple(node.evidence))
 
     def _written(self, node: ConceptNode, slot: Slot, word: int) -> Sentence:
         words, name = self.tokens.text[slice(*node.place)], node.patterns[0]
@@ -179,7 +180,8 @@ class Clues:
         best = np.argsort(-weights[:, number], kind="stable")[:_MOST_CLUES]
         if telling := [quoted(words[row]) for row in best if weights[row, number] > 0]:
             yield Sentence(
-                f"The training texts with this category make {listed(telling)} count for it."
+                "From the training texts with this category, the pipeline learned to count "
+                f"{listed(telling)} in its favour."
             )
 
     @cached_property

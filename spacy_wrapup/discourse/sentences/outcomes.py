@@ -6,7 +6,7 @@ from spacy_wrapup.features.scene import Scene
 from spacy_wrapup.model.candidates import CandidateRecord, CandidateValue
 
 _DOUBTS = {
-    DENIED: "the text denies it, and the training keys do not record such values",
+    DENIED: "the text denies it, and the training keys seldom or never record such values",
     REPEATED: "a stronger value of the slot says the same in more words, or fewer",
 }
 
