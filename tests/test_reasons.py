@@ -61,7 +61,7 @@ def test_words_have_their_role_and_its_count_in_training(sales):
         'It is the subject of "bought", which marked this slot in 21 of 24 training cases.'
     )
     assert "The same words filled this slot in 2 training documents." in sentences
-    assert any(re.match('Training counts in its favour .*"bought" after it', s) for s in sentences)
+    assert any(re.match('In its favour, by training: .*"bought" after it', s) for s in sentences)
 
 
 def test_a_name_has_its_entry_and_a_date_its_reading(sales):

@@ -101,8 +101,8 @@ class Clues:
                 (passage(self.tokens, best[0]),),
             )
         if clues := self._telling(word, slot, -1 if against else 1):
-            side = "against it" if against else "in its favour"
-            yield Sentence(f"Training counts {side} {listed(clues)}.")
+            side = "Against it" if against else "In its favour"
+            yield Sentence(f"{side}, by training: {'; '.join(clues)}.")
 
     @cached_property
     def _learned(self) -> dict[tuple[str, str], Entry]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from spacy_wrapup.discourse.sentences.answers import answers
 from spacy_wrapup.discourse.sentences.clues import Clues
-from spacy_wrapup.discourse.sentences.phrasing import listed, named, quoted, spelling
+from spacy_wrapup.discourse.sentences.phrasing import named, quoted, spelling
 from spacy_wrapup.discourse.sentences.roles import relation
 from spacy_wrapup.features.scene import Scene, closest, view
 from spacy_wrapup.model.candidates import CandidateValue, Decision
@@ -150,4 +150,4 @@ def _learned(decision: Decision) -> Iterator[Sentence]:
                 name = feature.removeprefix(start)
                 clues.append(wording.format(name=quoted(name), plain=name, value=quoted(str(own))))
     if clues:
-        yield Sentence(f"Training counts in favour of that {listed(clues[:_MOST_CLUES])}.")
+        yield Sentence(f"In favour of that, by training: {'; '.join(clues[:_MOST_CLUES])}.")
