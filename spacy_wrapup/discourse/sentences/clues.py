@@ -41,7 +41,8 @@ _TRAITS = {
 }
 # A sentence names so many clues, none with less than this of the log odds.
 _MOST_CLUES, _LEAST_WEIGHT = 3, 0.15
-_MOST_MENTIONS = 12
+# Of so many other mentions, a pattern is told only if it is better than this.
+_MOST_MENTIONS, _LEAST_MERIT = 12, 0.1
 _CONTENT = ("NOUN", "PROPN", "VERB", "ADJ", "ADV")
 
 
@@ -94,7 +95,7 @@ class Clues:
         if own := self._best_entry([word], slot):
             yield Sentence(f"It {self._marking(*own)}.")
         best = self._best_entry([word, *mentions[:_MOST_MENTIONS]], slot)
-        if best and best[0] != word and best[1]["weight"] > 0:
+        if best and best[0] != word and _merit(best[1]) >= _LEAST_MERIT:
             other = quoted(spelling(self.tokens, best[0]))
             yield Sentence(
                 f"Another mention of it, {other}, {self._marking(*best)}.",

@@ -44,7 +44,7 @@ def grounds(
     if value.node and value.slot.is_open:
         yield from _coding(value.slot, value.value, scene.discourse.date)
     if value.negated or value.hypothetical:
-        stance = "denied" if value.negated else "possible, not as a fact"
+        stance = "denied" if value.negated else "expected or possible, not as a fact"
         yield Sentence(f"The pipeline reads it as {stance}.")
     if _is_words(value) and not scene.schema.records[value.slot.record].per_document:
         yield from _beside(scene, value, company, is_reported)
@@ -68,7 +68,7 @@ def _coding(slot: Slot, words: str, date: str | None) -> Iterator[Sentence]:
         is_relative = value.normal != slot.normal(words)
         anchor = f", counting from the document's date of {date}" * is_relative
         yield Sentence(f"It reads as the {slot.kind} {value.normal}{anchor}.")
-    if value.coded and value.coded != " ".join(words.split()):
+    if value.coded and value.coded not in (" ".join(words.split()), value.normal):
         yield Sentence(f"In the manner of the training keys, it is written {quoted(value.coded)}.")
 
 

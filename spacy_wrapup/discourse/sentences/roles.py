@@ -58,6 +58,9 @@ def _role(tokens: Tokens, pattern: ExtractionPattern) -> str:
     if shape == "aux":
         verb, noun = (first, "object") if place == "subj" else (second, "subject")
         return f"{_ROLES[place]} of {quoted(verb)} with {quoted(words)} as its {noun}"
+    # In every language, the pattern of a passive's agent has the English preposition.
+    if second == "by" and "by" not in tokens.lower[slice(*tokens.sentence_round(pattern.trigger))]:
+        return f"the agent of {quoted(words)}"
     # A verb's particle, then any preposition.
     more = (first if place == "pp" else second if shape == "verb" else rest).split("_")[1:]
     more += second.split("_") if place == "pp" else []
