@@ -137,7 +137,7 @@ ROLES = [
 
 @pytest.fixture(scope="module")
 def written():
-    slots = {"party": {"many": True}, "price": "text", "agent": {"to": "firm"}}
+    slots = {"party": {"many": True}, "price": {"ask": "What was paid?"}, "agent": {"to": "firm"}}
     schema = {"records": {"deal": {"slots": slots}, "firm": {"slots": {"name": "text"}}}}
     entries = [{"slot": "deal.party", "pattern": name} for name in {row[0] for row in ROLES}]
     return untrained(schema, entries)
@@ -171,6 +171,8 @@ def test_an_answer_has_its_question_and_its_passage(written):
         "    > Norvik bought the mill for ten [crowns] through Halden.\n"
     ) in printed
     assert "Quolm" not in printed
+    unanswered = 'The question "What was paid?" gave no answer with these words.'
+    assert said(written, doc, slot="price", value="mill")[0] == unanswered
     assert '"Who acted for Norvik?", the reader gave it a chance of over 99%' in str(
         explain(written, doc, slot="agent")
     )

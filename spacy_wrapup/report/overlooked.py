@@ -68,7 +68,9 @@ class Overlooked:
             return refusal(slot, "", f"No pair of {ends} records was weighed for this link.")
         if node := next((n for n in self.discourse.nodes if n.label == slot.label), None):
             return self._untaken(slot, node)
-        return refusal(slot, "", *_unanswered(slot, "nothing"), "Nothing was found for this slot.")
+        return refusal(
+            slot, "", *self._unanswered(slot, "no answer"), "Nothing was found for this slot."
+        )
 
     def closed_value(self, slot: Slot, value: str, places: list[Place]) -> Explanation:
         if (member := find_name(value, slot.values)) is None:
@@ -116,7 +118,7 @@ class Overlooked:
         scored = [(rows[word], word, place) for place in covered for word in place if word in rows]
         is_forbidden = any(e.get("never") and e["slot"] == slot.label for e in self.clues.entries)
         or_never = ', or an entry says "never" for them' * is_forbidden
-        reasons: list[Sentence | str] = [*_unanswered(slot, "other words or none")]
+        reasons: list[Sentence | str] = [*self._unanswered(slot, "no answer with these words")]
         if scores is None or scorers is None:
             if patterns := self.clues.reading.phrase_patterns(head):
                 reasons.append(f"It {standing(tokens, head, patterns[0])}.")
@@ -153,9 +155,10 @@ class Overlooked:
             figures=figures,
         )
 
-
-def _unanswered(slot: Slot, answer: str) -> list[str]:
-    return [f'To the question "{slot.ask}", the reader offered {answer}.'] if slot.ask else []
+    def _unanswered(self, slot: Slot, words: str) -> list[str]:
+        """A pipeline that the reader taught keeps the questions, but no longer puts them."""
+        is_asked = not self.clues.scorers or any(node.replies for node in self.discourse.nodes)
+        return [f'The question "{slot.ask}" gave {words}.'] if slot.ask and is_asked else []
 
 
 def refusal(

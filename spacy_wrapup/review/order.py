@@ -8,9 +8,7 @@ from random import Random
 import numpy as np
 from scipy.sparse import csr_matrix, vstack
 
-from spacy_wrapup.features.texts import opening
 from spacy_wrapup.formats.tables.layout import certainty
-from spacy_wrapup.mentions.categories import text_row
 from spacy_wrapup.model.records import Document
 
 # So many of each are weighed, by so many characters. That bounds the time, whatever the corpus.
@@ -57,6 +55,10 @@ def most_instructive(
 
 @lru_cache(maxsize=_MOST_WAITING + _MOST_CONFIRMED)
 def _row(text: str) -> csr_matrix:
+    # These bring spaCy, which the review's server does without.
+    from spacy_wrapup.features.texts import opening
+    from spacy_wrapup.mentions.categories import text_row
+
     return text_row("text.v1", text, opening(text))
 
 
