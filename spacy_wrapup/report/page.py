@@ -105,13 +105,13 @@ class Report:
                 continue
             if own := by_id.get(document.id):
                 document = replace(document, text=document.text or own.text, date=own.date)
-            reasons = None
+            schema, reasons = self.schema, None
             if self.nlp and document.text and (document.records or errors_of[document.id]):
                 explained += 1
                 if explained <= self.explained:
                     inquiry = Inquiry(self.nlp, document, self.threshold)
-                    reasons = Reasons(inquiry, document.records or [])
-            listing = Listing(self.schema, document, own, errors_of[document.id], reasons)
+                    schema, reasons = inquiry.schema, Reasons(inquiry, document.records or [])
+            listing = Listing(schema, document, own, errors_of[document.id], reasons)
             note = {"note": FIRST_PASS} if document.extra.get("skipped") is True else {}
             listings.append(as_json(listing.to_dict() | note))
             room -= len(listings[-1])

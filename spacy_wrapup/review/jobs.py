@@ -7,9 +7,10 @@ from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from spacy_wrapup.model.name_index import apart
 from spacy_wrapup.model.records import Document, Place, Record
 from spacy_wrapup.model.schema import Schema
-from spacy_wrapup.model.slots import Slot
+from spacy_wrapup.model.slots import DateSlot, Slot
 from spacy_wrapup.model.slots.normalised import NormalisedSlot
 from spacy_wrapup.review.work import Draft
 
@@ -108,7 +109,8 @@ def weigh(
             _inquiries.clear()
             inquiry = _inquiries[pipeline, drafted.id] = Inquiry(_extractor(pipeline).nlp, drafted)
         if _labels(inquiry.schema) == _labels(schema):
-            reasons = Reasons(inquiry, records)
+            # The reasons know a slot only as the pipeline has it.
+            reasons, schema = Reasons(inquiry, records), inquiry.schema
     listed = Listing(schema, replace(drafted, records=records), reasons=reasons).records()
     offers = [offer for slot in schema.slots() for offer in _offers(slot, drafted.text, inquiry)]
     return {"records": listed, "steps": reasons and reasons.steps, "offers": offers}
@@ -135,5 +137,8 @@ def _candidates(
         places = [p for p in each.spans if slot.is_closed or text[slice(*p)] == each.value]
         yield each.value, next(iter(places), None), each.score
     if isinstance(slot, NormalisedSlot):
-        for place, *_ in slot.expressions(text):
+        dates = [] if isinstance(slot, DateSlot) else slot.notation.date_places(text)
+        # A year alone may be an amount, but the day of a month is none.
+        in_dates = [place for place in dates if not text[slice(*place)].isdigit()]
+        for place in apart((extents[-1] for extents in slot.expressions(text)), in_dates):
             yield text[slice(*place)], place, None

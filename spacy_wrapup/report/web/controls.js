@@ -1,6 +1,6 @@
 // The keys and buttons that the report and the review share.
 
-import { byId, el, fill } from "./elements.js";
+import { byId, el, fill, tell } from "./elements.js";
 import { form, setFilters, setUpFilters } from "./filters.js";
 import { list } from "./list.js";
 import { about, isSameCell } from "./schema.js";
@@ -59,7 +59,7 @@ const READING_KEYS = {
     showListing(true);
     form.search.focus();
   },
-  Escape: () => choose(undefined),
+  Escape: () => (byId("notice").hasChildNodes() ? tell() : choose(undefined)),
 };
 /** @type {Keys} */
 const LIST_KEYS = {

@@ -96,7 +96,7 @@ export function table(headings, rows) {
   return el("table", {}, el("thead", {}, el("tr", {}, head)), el("tbody", {}, body));
 }
 
-/** Tell the user something, until the next document is opened. */
+/** Tell the user something, until the next document is opened or they press Escape. */
 export function tell(/** @type {Child[]} */ ...words) {
   fill(byId("notice"), words);
 }

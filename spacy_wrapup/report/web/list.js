@@ -2,6 +2,7 @@
 
 import { aside, byId, counted, el, fill, shortened, sign } from "./elements.js";
 import { errorsIn } from "./filters.js";
+import { about } from "./schema.js";
 
 const ROW_HEIGHT = 48;
 const SPARE_ROWS = 15;
@@ -20,7 +21,8 @@ const ROW_ELEMENTS = new WeakMap();
 function badgeOf(row) {
   if (row.state && row.state !== "new")
     return el("span", { class: `state ${row.state}` }, row.state);
-  if (!row.scored) return !row.unread && aside(counted(row.records.length, "record"));
+  const isCounted = !row.unread && about.types.some((type) => !type.once);
+  if (!row.scored) return isCounted && aside(counted(row.records.length, "record"));
   const errors = errorsIn(row);
   return errors ? el("span", { class: "errors" }, counted(errors, "error")) : sign("right");
 }
