@@ -3,7 +3,7 @@
 Usage: python benchmarks/review_speed.py TEXTS.jsonl [OPTIONS OF wrapup review]
 
 A turn lasts from the key that accepts a document until the next is drawn, with the write to disk
-in between. Several processes take part, so it is timed by the clock.
+in between. Several processes take part, so the clock counts only on an idle machine.
 """
 
 import json
@@ -17,7 +17,7 @@ from pathlib import Path
 from statistics import median
 
 import psutil
-from playwright.sync_api import Page, sync_playwright
+from playwright.sync_api import CDPSession, Page, sync_playwright
 
 DOCUMENTS = 10_000
 TURNS = 20
@@ -30,6 +30,12 @@ TURN = """() => new Promise((done) => {
   document.body.dispatchEvent(new KeyboardEvent("keydown", { key: "a", bubbles: true }));
   look();
 })"""
+
+
+def cpu_seconds(session: CDPSession, server: psutil.Process) -> float:
+    metrics = session.send("Performance.getMetrics")["metrics"]
+    in_page = next(each["value"] for each in metrics if each["name"] == "TaskDuration")
+    return in_page + sum(server.cpu_times()[:2])
 
 
 def measure(page: Page, command: list[str]) -> None:
@@ -47,12 +53,19 @@ def measure(page: Page, command: list[str]) -> None:
             page.goto(address)
             page.wait_for_selector(".prose")
             print(f"open the page: {time.perf_counter() - started:.1f} s")
-            turns = []
+            session = page.context.new_cdp_session(page)
+            session.send("Performance.enable", {"timeDomain": "threadTicks"})
+            turns, busy = [], []
             for _ in range(TURNS):
                 page.wait_for_selector("text=is drafting this document", state="detached")
                 time.sleep(SECONDS_TO_READ)
+                before = cpu_seconds(session, own)
                 turns.append(page.evaluate(TURN))
+                busy.append(1000 * (cpu_seconds(session, own) - before))
             print(f"turn: median {median(turns):.0f} ms, slowest {max(turns):.0f} ms of {TURNS}")
+            print(
+                f"its CPU time in page and server: {median(busy):.0f} ms, at most {max(busy):.0f}"
+            )
         finally:
             server.terminate()
 

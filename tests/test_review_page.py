@@ -102,6 +102,7 @@ def select_with_mouse(page, words):
     page.mouse.down()
     page.mouse.move(*end, steps=2)
     page.mouse.up()
+    page.wait_for_selector("#typed:focus")
 
 
 def cells(line):
@@ -213,6 +214,9 @@ def test_coding_from_a_schema_alone_and_losing_nothing(tabs, tmp_path):
         select_with_mouse(page, "the quarry")
         enter(page, "target")
         expect(page, ".value:has-text('target') .words").to_have_text("the quarry p. 3")
+        saved(page)
+        select_with_mouse(page, "quarry")
+        assert texts(page, "#picker-title") == ["“quarry” is the"]
         page.fill("[name=search]", '"bjorn\'s wharf"')
         expect(page, "#list b").to_have_text(["mill"])
         page.click("[type=reset]")

@@ -2,6 +2,7 @@
 
 import os
 import secrets
+import signal
 import socket
 import threading
 from collections.abc import Callable, Iterator, Sequence
@@ -60,6 +61,7 @@ class Review:
             )
             for job in (learner.run, learner.drafter.run):
                 threading.Thread(target=job, daemon=True).start()
+            signal.signal(signal.SIGTERM, signal.default_int_handler)
             announce(f"http://{LOOPBACK}:{port}/{token}/")
             uvicorn.Server(config).run([listener])
         return learner.session

@@ -17,9 +17,9 @@ import {
   valuesIn,
   wordsOf,
 } from "./schema.js";
-import { numberOf } from "./status.js";
+import { known, numberOf } from "./status.js";
 import { rangeOf, selectedPlace, shownText } from "./text.js";
-import { browse, openDocument, placeInList, showView, view } from "./viewer.js";
+import { browse, draw, openDocument, placeInList, showView, view } from "./viewer.js";
 
 /** @typedef {{ doc: Doc, cell: Cell, record: Rec, slot: SlotType, value?: Value }} Chosen */
 /** @typedef {{ key: string, name: string, fits(chosen: Chosen): unknown, act(chosen: Chosen): unknown }} Tool */
@@ -197,26 +197,23 @@ async function settleDocument(/** @type {State} */ state, isEmpty = false) {
   if (!doc || isLeaving) return;
   if (doc.drafting && state === "confirmed" && !isEmpty) return tell("The draft is on its way.");
   isLeaving = true;
-  const place = placeInList() + 1;
-  const after = [...view.shown.slice(place), ...view.shown.slice(0, place)].map((row) => row.id);
+  const [place, listed] = [placeInList() + 1, view.shown];
   // Skipping must not take back a key.
   const stays = state === "skipped" && doc.state === "confirmed";
   const records = isEmpty ? nothingIn(doc.records) : doc.records;
-  if ((stays || (await change({ records, state }))) && view.id === doc.id) await moveOn(after);
+  if ((stays || (await change({ records, state }))) && view.id === doc.id)
+    await moveOn([...listed.slice(place), ...listed.slice(0, place)]);
   isLeaving = false;
 }
 
-async function moveOn(/** @type {string[]} */ ids) {
-  const rows = view.source.rows();
-  const open = new Set(
-    rows.filter((r) => r.state === "new" || r.state === "changed").map((r) => r.id),
-  );
-  // The sequence may have been renewed since, but a filter keeps the user among its documents.
-  const next = ids.find((id) => open.has(id));
+async function moveOn(/** @type {Row[]} */ rows) {
+  const isLeft = (/** @type {Row} */ { id }) => /new|changed/.test(known.rows.get(id)?.state ?? "");
+  const next = rows.find(isLeft)?.id;
   if (next !== undefined) return openDocument(next);
+  draw();
   const skipped =
     numberOf("skipped") > 0 && link("See the skipped ones.", () => browse({ state: "skipped" }));
-  if (open.size)
+  if (numberOf("new") + numberOf("changed"))
     tell(
       "No more documents pass these filters. ",
       link("Clear them.", () => browse({})),

@@ -65,10 +65,12 @@ async function send(doc, version) {
     if (refused.has(doc)) return false;
     const saved = await put(doc, version);
     if (outbox.waiting === 1) {
-      // The server has coded the new values, and found the words of typed ones.
-      if (version.state === "changed") doc.records = saved.records;
       showSaving("Saved");
-      mouseReleased().then(() => view.doc === doc && draw());
+      // The server has coded the new values, and found the words of typed ones.
+      if (version.state === "changed") {
+        doc.records = saved.records;
+        mouseReleased().then(() => view.doc === doc && draw());
+      }
     }
     return true;
   } catch (error) {
@@ -100,12 +102,12 @@ const withoutReasons = (/** @type {Rec[]} */ records) =>
     values: record.values.map(({ why, note, foreign, ...value }) => value),
   }));
 
-/** @type {(doc: Doc, version: Version, cell?: Cell) => Promise<boolean>} */
-function commit(doc, { records, ...rest }, cell) {
+/** @type {(doc: Doc, version: Version, cell?: Cell, isDrawn?: boolean) => Promise<boolean>} */
+function commit(doc, { records, ...rest }, cell, isDrawn = true) {
   const version = { ...rest, records: withoutReasons(records) };
   Object.assign(doc, version, { drafting: false });
   view.cell = cell;
-  draw();
+  if (isDrawn) draw();
   if (!byId("unsaved").hasChildNodes()) showSaving("Saving…");
   outbox.waiting++;
   outbox.last = outbox.last.then(() => send(doc, version));
@@ -113,7 +115,8 @@ function commit(doc, { records, ...rest }, cell) {
 }
 
 /**
- * Change the open document. Resolves to whether that was saved.
+ * Change the open document. Resolves to whether that was saved. One that is settled is not
+ * drawn again, as the next will take its place.
  * @type {(to: { records?: Rec[], state?: State, cell?: Cell }) => Promise<boolean>}
  */
 export async function change({ records, state = "changed", cell = view.cell }) {
@@ -121,7 +124,12 @@ export async function change({ records, state = "changed", cell = view.cell }) {
   if (!doc || doc.id !== view.id) return false;
   const { id, unread } = doc;
   undoable.push({ id, records: doc.records, state: doc.state, unread, cell: view.cell });
-  return commit(doc, { records: records ?? doc.records, state, unread: false }, cell);
+  return commit(
+    doc,
+    { records: records ?? doc.records, state, unread: false },
+    cell,
+    state === "changed",
+  );
 }
 
 export async function undo() {

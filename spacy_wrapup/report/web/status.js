@@ -9,17 +9,24 @@ export const known = {
   tick: 0,
   order: "",
   rows: /** @type {Map<string, Row>} */ (new Map()),
+  tally: /** @type {Map<State, number>} */ (new Map()),
   sequence: /** @type {string[]} */ ([]),
   training: /** @type {Training | undefined} */ (undefined),
 };
 
-export const rowsInOrder = () => known.sequence.flatMap((id) => known.rows.get(id) ?? []);
+export const rowsInOrder = () =>
+  known.sequence.map((id) => /** @type {Row} */ (known.rows.get(id)));
 
-export const numberOf = (/** @type {State} */ state) =>
-  [...known.rows.values()].filter((row) => row.state === state).length;
+export const numberOf = (/** @type {State} */ state) => known.tally.get(state) ?? 0;
 
 export async function takeRows(/** @type {Row[]} */ rows) {
-  for (const row of rows) known.rows.set(row.id, row);
+  /** @type {(row: Row | undefined, step: number) => void} */
+  const tally = (row, step) => row?.state && known.tally.set(row.state, numberOf(row.state) + step);
+  for (const row of rows) {
+    tally(known.rows.get(row.id), -1);
+    tally(row, 1);
+    known.rows.set(row.id, row);
+  }
   const confirmed = numberOf("confirmed");
   const others = /** @type {const} */ (["changed", "skipped"]).map((state) => {
     const words = `${count(numberOf(state))} ${state === "changed" ? "not yet confirmed" : state}`;
@@ -65,7 +72,7 @@ export async function catchUp() {
   const isNews =
     status.tick !== known.tick ||
     JSON.stringify(status.training) !== JSON.stringify(known.training);
-  if (status.run !== known.run) known.rows.clear();
+  if (status.run !== known.run) Object.assign(known, { rows: new Map(), tally: new Map() });
   const { run, tick, training, order } = status;
   if (order !== known.order) /** @type {HTMLSelectElement} */ (byId("order")).value = order;
   Object.assign(known, { run, tick, training, order, sequence: status.sequence ?? known.sequence });
