@@ -107,7 +107,7 @@ def test_words_are_marked_after_astral_characters(scored):
 
 
 def test_values_are_right_spurious_or_missed(scored):
-    assert texts(scored, ".value.right .words") == ["Norvik", "mill", "→ Norvik c1"]
+    assert texts(scored, ".value.right .words") == ["Norvik", "mill", "→ Norvik"]
     assert texts(scored, ".value.spurious .words") == ["bought"]
     assert texts(scored, ".value.missed .words") == ["Halden"]
     scored.click(".prose mark.missed")
@@ -258,6 +258,7 @@ def test_each_link_between_two_records_is_an_edge_of_its_own(show):
     page = show(
         Report(Schema.from_dict({"records": types})).page([Document("d", "Rome", records)]).html
     )
+    assert texts(page, ".words:has(.arrow)") == ["→ Rome c1", "→ Rome c1", "→ Rome c2"]
     for role, id in links.items():
         page.click(f".edge text:text-is('{role}')")
         assert texts(page, "#why h2") + texts(page, "#why .id") == [f"deal.{role}", "d", id]

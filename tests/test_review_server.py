@@ -3,6 +3,7 @@
 import signal
 import socket
 import sys
+import time
 
 import httpx
 import psutil
@@ -119,6 +120,24 @@ def test_keys_and_scores_outlive_the_server(files):
         states = {row["id"]: row["state"] for row in client.get("status").json()["rows"]}
         assert (states["d5"], states["d6"], states["d28"]) == ("confirmed", "changed", "new")
         assert "vase" in client.get("document", params={"id": "d5"}).text
+
+
+def test_documents_that_teach_come_next_but_the_open_one_keeps_its_place(files):
+    source, *options = files
+    subjects = ["lamps and rugs"] * 20 + [f"qx{n}z" for n in range(10)]
+    lines = [{"id": f"d{n}", "text": f"{own} {own}"} for n, own in enumerate(subjects)]
+    with Server(write_lines(source, lines), *options) as server, client_of(server) as client:
+        status = client.get("status").json()
+        client.get("document", params={"id": "d29"})
+        later = {"since": status["tick"], "of": status["run"]}
+        for _ in range(300):
+            if sequence := client.get("status", params=later).json()["sequence"]:
+                break
+            time.sleep(0.2)
+        # One of the twenty that are alike tells most about the others.
+        assert sequence[0] == "d29" and int(sequence[1][1:]) < 20
+        client.post("order", params={"order": "file"})
+        assert client.get("status").json()["sequence"] == [line["id"] for line in lines]
 
 
 def test_a_wrong_set_up_is_refused_before_anything_is_lost(files, wrapup, tmp_path):

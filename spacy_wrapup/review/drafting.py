@@ -3,6 +3,7 @@
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
+from zlib import crc32
 
 from spacy_wrapup.errors import WrapupError
 from spacy_wrapup.model.records import Record
@@ -16,7 +17,7 @@ from spacy_wrapup.review.work import Draft, Order
 # Each new pipeline drafts this many documents ahead, and then rests.
 _AHEAD = 1_000
 # Documents that teach are chosen this many at a time, when so few are left, from so many.
-_BATCH, _FEW_LEFT, _POOL = 10, 4, 2_000
+_BATCH, _FEW_LEFT, _POOL = 10, 4, 400
 # The least certain are brought to the front after so many new drafts.
 _DRAFTS_TO_SORT = 200
 # A page that waits longer for a draft no longer seems to turn at once.
@@ -68,8 +69,7 @@ class Drafter:
         return self.worker.call(jobs.weigh, self.pipeline, self.schema, document, records)
 
     def arrange(self, order: Order) -> None:
-        if order == "teaching" and self._runs_out():
-            self._choose_teaching()
+        """At once. Until `run` has chosen documents that teach, they come at random."""
         self.session.arrange(order, self._teaching if order == "teaching" else ())
 
     def run(self) -> None:
@@ -86,7 +86,7 @@ class Drafter:
                 self._choose_teaching()
                 with session.lock:
                     if session.order == "teaching":
-                        session.arrange("teaching", self._teaching)
+                        self.arrange("teaching")
             elif id is not None and pipeline:
                 self._draft(id, pipeline)
 
@@ -131,8 +131,9 @@ class Drafter:
     def _choose_teaching(self) -> None:
         with self.session.lock:
             keys, ids = self.session.keys(), self._unchosen()
-        pool = [self.session.documents[id] for id in ids[:: len(ids) // _POOL + 1]]
-        chosen = ids[:_BATCH]
+        # Much the same sample each time, whose texts the other process has already taken apart.
+        ids = sorted(ids, key=lambda id: crc32(id.encode()))[:_POOL]
+        pool, chosen = [self.session.documents[id] for id in ids], ids[:_BATCH]
         # Any order will do better than none.
         with suppress(WrapupError):
             chosen = self.worker.call(jobs.next_to_teach, keys, pool, _BATCH) or chosen

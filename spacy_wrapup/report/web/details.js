@@ -14,7 +14,7 @@ import {
   spansOf,
   targetOf,
 } from "./schema.js";
-import { quotation } from "./text.js";
+import { quotation, shownText } from "./text.js";
 
 const OUTCOMES = { right: "Right: the key has it too.", spurious: "Spurious", missed: "Missed" };
 // One who opens the numbers for a value is likely to want them for the next.
@@ -40,15 +40,15 @@ const stepView = (step) => [
   el("ul", {}, step.reasons.map(contribution)),
 ];
 
-/** @type {(doc: Doc, candidate: Candidate, isOwn: boolean, hue: number) => HTMLElement} */
-function candidateView(doc, candidate, isOwn, hue) {
+/** @type {(doc: Doc, candidate: Candidate, isOwn: boolean) => HTMLElement} */
+function candidateView(doc, candidate, isOwn) {
   const outcome = candidate.reported ? "reported, but not as this value" : "passed over";
   const sentences = candidate.sentences.map(({ text, passages = [] }) =>
     el(
       "li",
       {},
       text,
-      passages.map((place) => quotation(place, hue)),
+      passages.map((place) => el("blockquote", { dir: "auto" }, shownText.prose.slice(...place))),
     ),
   );
   const patterns = candidate.patterns.map((name) => [" ", el("code", {}, name)]);
@@ -71,8 +71,8 @@ function candidateView(doc, candidate, isOwn, hue) {
   );
 }
 
-/** @type {(doc: Doc, value: Value, hue: number) => Child} */
-function reasonsFor(doc, value, hue) {
+/** @type {(doc: Doc, value: Value) => Child} */
+function reasonsFor(doc, value) {
   if (!value.why) {
     if (value.note) return quiet(value.note);
     if (about.editable) return;
@@ -83,7 +83,7 @@ function reasonsFor(doc, value, hue) {
   const isOwn = value.status !== "missed" && !value.foreign;
   return [
     value.note && quiet(value.note),
-    value.why.map((candidate) => candidateView(doc, candidate, isOwn, hue)),
+    value.why.map((candidate) => candidateView(doc, candidate, isOwn)),
   ];
 }
 
@@ -128,6 +128,6 @@ export function showDetails(doc, cell, tools) {
     value.status && el("p", {}, sign(value.status), ` ${OUTCOMES[value.status]}`, blame),
     value.inferred && quiet("Inferred: the text does not state it."),
     !about.editable && spans.map((span) => quotation(span, hue)),
-    reasonsFor(doc, value, hue),
+    reasonsFor(doc, value),
   );
 }

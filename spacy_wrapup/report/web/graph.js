@@ -106,20 +106,32 @@ function layOut(records, edges) {
 }
 
 /**
- * Packs a layer in the order of its neighbours on one side, and centres it on them.
+ * Puts each box of a layer as near as it can get to its neighbours on one side.
  * @type {(layer: Box[], side: "above" | "below") => void}
  */
 function settle(layer, side) {
   const pull = (/** @type {Box} */ box) =>
     box[side].length ? box[side].reduce((sum, b) => sum + b.x, 0) / box[side].length : box.x;
-  const pulls = layer.map(pull).reduce((sum, x) => sum + x, 0);
-  let [left, placed] = [0, 0];
+  // Boxes that would overlap form a run, which stands where its members want it on average.
+  /** @type {{ boxes: Box[], left: number, width: number }[]} */
+  const runs = [];
   for (const box of layer.sort((a, b) => pull(a) - pull(b))) {
-    box.x = left + box.width / 2;
-    left += box.width + GAP.x;
-    placed += box.x;
+    let run = { boxes: [box], left: pull(box) - box.width / 2, width: box.width + GAP.x };
+    for (let last = runs.at(-1); last && last.left + last.width > run.left; last = runs.at(-1)) {
+      const boxes = [...last.boxes, ...run.boxes];
+      const left =
+        last.left + ((run.left - last.width - last.left) * run.boxes.length) / boxes.length;
+      run = { boxes, left, width: last.width + run.width };
+      runs.pop();
+    }
+    runs.push(run);
   }
-  for (const box of layer) box.x += (pulls - placed) / layer.length;
+  for (let { boxes, left } of runs) {
+    for (const box of boxes) {
+      box.x = left + box.width / 2;
+      left += box.width + GAP.x;
+    }
+  }
 }
 
 /**

@@ -20,6 +20,7 @@ import {
   doubtsOf,
   hueOf,
   isSameCell,
+  nameOf,
   slotOf,
   targetOf,
   wordsOf,
@@ -37,6 +38,12 @@ let addCards = () => false;
 /** @type {(words: string) => Child} */
 export const tag = (words) => [" ", el("span", { class: `tag ${words}` }, words)];
 
+/** @type {(doc: Doc, target: Rec, slot: SlotType) => boolean} */
+function hasNamesake(doc, target, { to }) {
+  const name = nameOf(doc, target);
+  return doc.records.some((r) => r !== target && to.includes(r.type) && nameOf(doc, r) === name);
+}
+
 /** @type {(doc: Doc, record: Rec, value: Value) => Child} */
 function valueWords(doc, record, value) {
   const target = targetOf(doc, record, value);
@@ -44,8 +51,11 @@ function valueWords(doc, record, value) {
   return [
     target && el("span", { class: "arrow", hue: hueOf(target) }, "→ "),
     el(value.inferred ? "i" : "bdi", {}, words),
-    // Two records may have one name.
-    target && words !== target.id && [" ", el("span", { class: "id" }, target.id)],
+    target &&
+      hasNamesake(doc, target, slotOf(record, value.slot)) && [
+        " ",
+        el("span", { class: "id" }, target.id),
+      ],
     value.coded && el("bdi", { class: "coded" }, ` = ${shortened(value.coded, LONGEST_SHOWN)}`),
     !value.coded && value.normal && value.normal !== value.value && aside(` ${value.normal}`),
     !target && value.alternatives && aside(` or ${shortened(value.alternatives.join(", "), 60)}`),
