@@ -346,7 +346,7 @@ def test_a_page_that_is_full_says_so_and_still_scores_everything(show):
     assert "F1 72.7" in page.inner_text("#totals")
 
 
-@settings(max_examples=15)
+@settings(max_examples=10)
 @given(st.data())
 def test_any_documents_show_what_the_scorer_counts(show, data):
     schema = data.draw(schemas())

@@ -208,7 +208,7 @@ def test_coding_from_a_schema_alone_and_losing_nothing(tabs, tmp_path):
         press(page, "s")
         at(page, "long")
         press(page, "/")
-        page.keyboard.type("quolm")
+        page.keyboard.insert_text("quolm")
         expect(page, "#count").to_have_text("1 of 4 documents")
         page.wait_for_function("() => document.querySelector('#text').scrollTop > 0")
         select_with_mouse(page, "the quarry")

@@ -5,12 +5,15 @@ let release = () => {};
 
 export const mouseReleased = () => released;
 
-addEventListener("mousedown", () => {
+addEventListener("mousedown", ({ target }) => {
   release();
+  // Its menu would keep the release from the page.
+  if (target instanceof HTMLSelectElement) return;
   released = new Promise((resolve) => {
     // After the click that follows.
     release = () => setTimeout(resolve);
   });
 });
+addEventListener("mousemove", ({ buttons }) => buttons || release());
 for (const end of ["mouseup", "dragend", "contextmenu", "blur"])
   addEventListener(end, () => release());

@@ -5,6 +5,7 @@ import { byId, fill, quiet, tell } from "./elements.js";
 import { filtered, filterSettings, setFilters } from "./filters.js";
 import { showGraph } from "./graph.js";
 import { showList } from "./list.js";
+import { mouseReleased } from "./mouse.js";
 import { buttonOf, lightRecords, showRecords } from "./records.js";
 import { about, cellsOf, contentOf, placesOf, spansOf, targetOf } from "./schema.js";
 import { goTo, highlight, lightText, shownText, showText } from "./text.js";
@@ -41,8 +42,10 @@ export async function refreshList(scroll = false) {
 
 export async function applyFilters(fromTop = false) {
   if (!(await refreshList(true))) return;
-  const stays = !fromTop && placeInList() >= 0;
-  await openDocument(stays ? view.id : view.shown[0]?.id, { history: "replace" });
+  if (fromTop || placeInList() < 0) return openDocument(view.shown[0]?.id, { history: "replace" });
+  writeAddress("replace");
+  await mouseReleased();
+  drawAtSearch();
 }
 
 /** Show the documents that pass these filters and no others. */
@@ -84,9 +87,13 @@ export async function openDocument(id, { history = "push" } = {}) {
   view.doc = doc;
   const isKept = !isOther && contentOf(doc, view.cell).record;
   if (!isKept) view.cell = about.editable ? passingCells()[0] : undefined;
+  drawAtSearch();
+}
+
+function drawAtSearch() {
   draw();
   const [found] = shownText.prose.find(filterSettings().search ?? "", 1);
-  if (doc && found) goTo(found);
+  if (view.doc && found) goTo(found);
 }
 
 export function stepDocument(/** @type {number} */ step) {
