@@ -3,6 +3,7 @@
 import { filled, merged, moved, newRecord, nextCellIn, nothingIn, without } from "./changes.js";
 import { cellChoices, choicesFor, narrowed, recordChoice } from "./choices.js";
 import { aside, byId, el, link, shortened, tell } from "./elements.js";
+import { mouseReleased } from "./mouse.js";
 import { pick } from "./picker.js";
 import { buttonOf } from "./records.js";
 import { change, undo } from "./saving.js";
@@ -178,12 +179,14 @@ function addRecord() {
 }
 
 /** Offer the words that were selected with the mouse to the slots. With Alt, parts of words too. */
-export function offerSelection(/** @type {{ altKey: boolean }} */ { altKey }) {
+export async function offerSelection(/** @type {{ altKey: boolean }} */ { altKey }) {
   const [{ doc }, selected] = [view, selectedPlace()];
   const span = selected && shownText.prose.tidied(selected, !altKey);
   if (!doc || !span || span[0] === span[1]) return;
+  // The click that follows would close the picker.
+  await mouseReleased();
   const choices = cellChoices(doc, span);
-  if (!choices.length) return;
+  if (!choices.length || doc !== view.doc) return;
   getSelection()?.removeAllRanges();
   const title = `“${shortened(shownText.prose.slice(...span), 40)}” is the`;
   pick(title, rangeOf(span), (typed) => narrowed(choices, typed), { span });

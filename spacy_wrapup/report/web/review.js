@@ -113,7 +113,7 @@ for (const [id, action] of Object.entries({ ...ACTIONS, train: trainNow })) {
 }
 byId("add").hidden = about.types.every((type) => type.once);
 byId("order").addEventListener("change", () => reorder().catch(complain));
-addEventListener("mouseup", (event) => mouseReleased().then(() => offerSelection(event)));
+addEventListener("mouseup", offerSelection);
 
 await catchUp();
 await start({
