@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from itertools import accumulate
 from math import sqrt
 from typing import Any, NamedTuple
 
@@ -81,7 +82,7 @@ class Figures:
                 judged.append(self._judged[id, own.revision])
                 pipelines.append(own.draft.pipeline)
                 orders[own.order or "file"] += 1
-        size = max(_WINDOW, len(judged) // 10)
+        size, newest = max(_WINDOW, len(judged) // 10), list(accumulate(pipelines, max))
         ends = range(len(judged), 0, -(len(judged) // _MOST_POINTS + 1))[::-1]
         windows = {end: judged[max(end - size, 0) : end] for end in ends}
         drafted = [_confidences(draft.records) for draft in unread]
@@ -90,7 +91,7 @@ class Figures:
             "points": [_point(end, window) for end, window in windows.items()],
             "slots": [_slot(slot.label, windows) for slot in session.schema.slots()],
             # After how many documents another pipeline took over.
-            "trainings": [n for n in range(1, len(judged)) if pipelines[n] > max(pipelines[:n])],
+            "trainings": [n for n in range(1, len(judged)) if newest[n] > newest[n - 1]],
             "orders": orders,
             "trust": trust(judged[-_LATEST:], drafted),
         }

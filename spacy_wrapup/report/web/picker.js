@@ -2,7 +2,7 @@
 
 import { aside, byId, el, fill, reveal, shortened } from "./elements.js";
 import { goTo, highlight, shownText } from "./text.js";
-import { focusCell } from "./viewer.js";
+import { focusCell, view } from "./viewer.js";
 
 const MOST_LINES = 50;
 const EDGE = 8;
@@ -13,6 +13,7 @@ const picking = {
   /** @type {(typed: string) => Choice[]} */
   choicesFor: () => [],
   choices: /** @type {Choice[]} */ ([]),
+  doc: /** @type {Doc | undefined} */ (undefined),
   place: 0,
   isMoved: false,
   /** Words that stay lit whichever line is in hand. */
@@ -33,7 +34,7 @@ export function pick(
   choicesFor,
   { typed = "", hint = "Type to narrow the list", span } = {},
 ) {
-  Object.assign(picking, { choicesFor, span });
+  Object.assign(picking, { choicesFor, span, doc: view.doc });
   Object.assign(typing, { value: typed, placeholder: hint });
   byId("picker-title").textContent = title;
   picker.hidden = false;
@@ -90,6 +91,13 @@ function drawChoices() {
 function closePicker() {
   picker.hidden = true;
   highlight("offered", []);
+}
+
+/** Its choices are about one document, and must not be taken in another. */
+export function closeStalePicker() {
+  if (!isPicking() || picking.doc === view.doc) return;
+  closePicker();
+  focusCell();
 }
 
 function take(/** @type {Choice | undefined} */ choice) {

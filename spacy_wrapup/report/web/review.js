@@ -5,7 +5,7 @@ import { start } from "./controls.js";
 import { ACTIONS, EDITING_KEYS, editCell, offerSelection, toolsView } from "./editing.js";
 import { byId, fill, tell } from "./elements.js";
 import { mouseReleased } from "./mouse.js";
-import { isPicking, refreshPicker } from "./picker.js";
+import { closeStalePicker, isPicking, refreshPicker } from "./picker.js";
 import { showProgress } from "./progress.js";
 import { allSent, isSending, received } from "./saving.js";
 import { about } from "./schema.js";
@@ -27,10 +27,13 @@ const complain = (/** @type {unknown} */ error) => tell(refusalOf(error).message
 
 /** @type {Source["open"]} */
 async function fetchDocument(id, then) {
-  await allSent();
+  const sent = allSent();
+  await sent;
   try {
     /** @type {Doc} */
     const doc = await ask("GET", "document", [["id", id], ...then.map((next) => ["then", next])]);
+    // What came may lack a change that was made meanwhile.
+    if (sent !== allSent()) return fetchDocument(id, then);
     received(doc);
     // As a table has an empty row. If it stays empty, it is not confirmed with the rest.
     const isBlank = doc.unread && !doc.drafting && !doc.records.length && about.types.length === 1;
@@ -129,7 +132,10 @@ await start({
   showFigures: () => showProgress().catch(complain),
   tools: toolsView,
   edit: editCell,
-  drawn: weigh,
+  drawn: () => {
+    closeStalePicker();
+    weigh();
+  },
   keys: { ...EDITING_KEYS, t: trainNow },
 });
 keepUp();
