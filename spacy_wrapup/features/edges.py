@@ -29,7 +29,9 @@ class Choices(NamedTuple):
 
 
 @template("edge.v1")
-def choices(words: Words, heads: np.ndarray, columns: np.ndarray, side: int, width: int) -> Choices:
+def choices(
+    words: Words, heads: np.ndarray, columns: np.ndarray, side: int, width: int, *more: Combinations
+) -> Choices:
     steps = np.tile(np.arange(width), len(heads))
     head = np.repeat(heads, width)
     edge, out, beyond, within = (words.inside(head + side * (steps + n)) for n in (0, 1, 2, -1))
@@ -73,7 +75,7 @@ def choices(words: Words, heads: np.ndarray, columns: np.ndarray, side: int, wid
     ]
     salts = np.arange(1, len(structure) + 1, dtype=np.uint64) << np.uint64(40)
     structural = np.column_stack([np.asarray(part, np.uint64) for part in structure]) + salts
-    shared = np.hstack([_COMBINATIONS.keys(words, related), structural])
+    shared = np.hstack([*(own.keys(words, related) for own in (_COMBINATIONS, *more)), structural])
     by_slot = shared + (np.repeat(columns, width).astype(np.uint64)[:, None] + np.uint64(1)) * _SALT
     features = to_features(np.hstack([shared, by_slot]))
     return Choices(edge.reshape(-1, width), features.reshape(len(heads), width, features.shape[1]))
