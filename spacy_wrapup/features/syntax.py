@@ -97,13 +97,13 @@ def syntax(scene: Scene, pair: Pair) -> Features:
     ours, theirs = (tokens.grammar.relation(tokens, word) for word in firsts)
     features["steps up"], features["steps down"] = _steps_between(scene, one, other)
     features |= {
-        "1: relation": ours,
-        "2: relation": theirs,
-        "1: word, 2: relation": f"{lemmas[one]} {theirs}",
+        "1: link": ours,
+        "2: link": theirs,
+        "1: word, 2: link": f"{lemmas[one]} {theirs}",
         "2: word and relation": f"{lemmas[other]} {theirs}",
-        "2: kind and relation": f"{pair.second.type} {tokens.ent_types[other]} {theirs}",
+        "2: kind and link": f"{pair.second.type} {tokens.ent_types[other]} {theirs}",
         "both words": f"{lemmas[one]} {lemmas[other]}",
-        "2: ending and relation": f"{lemmas[other][-_ENDING:]} {theirs}",
+        "2: ending and link": f"{lemmas[other][-_ENDING:]} {theirs}",
         "2: word before": tokens.lower[tokens.grammar.phrase(tokens, other).start - 1],
     }
     if way := _way(scene, *firsts):

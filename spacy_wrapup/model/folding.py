@@ -20,6 +20,8 @@ UNSPACED = (
     "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3005-\u3007\u3041-\u30ff\u3400-\u9fff"
     "\uf900-\ufaff\uff66-\uff9f\U00020000-\U000323af"
 )
+# A line of such a script may end anywhere, and its end is no space.
+UNSPACED_WRAP = re.compile(rf"\r?\n(?=[{UNSPACED}])(?:(?<=[{UNSPACED}]\n)|(?<=[{UNSPACED}]\r\n))")
 SPACED_LETTER = rf"[^\W{UNSPACED}]"
 _REST = rf"{SPACED_LETTER}*+(?:[{_ACCENTS}{_SOFT_HYPHEN}]{SPACED_LETTER}*+)*+"
 # A word (1.5 and 1,200 are one each), an apostrophe inside a word, or any other visible sign.

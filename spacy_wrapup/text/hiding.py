@@ -6,6 +6,7 @@ from collections import Counter
 from functools import cached_property
 
 from spacy_wrapup.lang import grammar, notation
+from spacy_wrapup.model.folding import UNSPACED_WRAP
 from spacy_wrapup.text.readable import ATTACH, BREAK, JOIN
 
 _LINE_END = re.compile(r"\r(?!\r?\n)|[\v\f\x85\u2028\u2029]")
@@ -123,6 +124,8 @@ def rejoin(text: str, joiner: Joiner) -> str:
     """The text without its bullets, and with glue for the line ends inside its words."""
     if _ENDS_IN_HYPHEN.search(text):
         text = _WRAPPED.sub(joiner.across_lines, text)
+    if not text.isascii():
+        text = _fill(UNSPACED_WRAP, ATTACH, text)
     return _BULLET.sub(" ", text)
 
 

@@ -4,11 +4,14 @@ import re
 from itertools import groupby, pairwise
 
 from spacy_wrapup.lang import Notation
+from spacy_wrapup.model.folding import UNSPACED
 from spacy_wrapup.text.readable import BREAK
 
 _BULLET = re.compile(r"\s*(?:[-*+–•·]|#{1,6}|\(?\d{1,2}[.)]|\(?[a-z]\))\s")
 _FIELD = re.compile(r"\s*[A-Z][\w-]*(?: [\w-]+){0,2} ?:\s+\S")
 _FINISHED = re.compile(r"[.!?:。！？][\"'”’)\]»」]*$")
+# Such scripts have no case to show that a sentence goes on. A shorter line is a heading.
+_ENDS_UNSPACED, _SHORTEST_UNSPACED = re.compile(f"[{UNSPACED}，、]"), 20
 # Nobody wraps lines at more columns than this.
 _WIDEST_WRAP = 120
 # In a proportional font, a full line may have this share of the longest one's characters.
@@ -96,5 +99,7 @@ def _runs_on(line: str, following: str, mixed: bool, notation: Notation) -> bool
         last.endswith((",", "-", "&"))
         or (last if mixed else last.lower()) in notation.LINKING_WORDS
     ):
+        return True
+    if len(line) >= _SHORTEST_UNSPACED and _ENDS_UNSPACED.match(line[-1]):
         return True
     return mixed and following.lstrip()[0].islower()

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any, ClassVar, NamedTuple, Self
 
 from spacy_wrapup.lang import Notation, notation
-from spacy_wrapup.model.folding import fold, folded_pieces
+from spacy_wrapup.model.folding import UNSPACED_WRAP, fold, folded_pieces
 from spacy_wrapup.model.locating import Locator
 from spacy_wrapup.model.records import Document, Place, Value
 
@@ -101,7 +101,8 @@ class Slot:
 
     def written(self, value: Value, date: str | None = None) -> Value:
         """A value that was found, with its normal form and as the gold would write it."""
-        if self.is_open and (line := " ".join(value.value.split())) != value.value:
+        line = " ".join(UNSPACED_WRAP.sub("", value.value).split())
+        if self.is_open and line != value.value:
             value = replace(value, coded=line)
         normal = self.normal(value.value, date)
         return replace(value, normal=normal) if normal else value
