@@ -55,7 +55,8 @@ def listen(port: int) -> socket.socket:
 
 
 def make_app(learner: Learner, token: str) -> FastAPI:
-    app = FastAPI(openapi_url=None, redirect_slashes=False)
+    # Addresses hold the token, so no setting of the environment may send them anywhere.
+    app = FastAPI(openapi_url=None, redirect_slashes=False, telemetry={"auto_configure": False})
     app.include_router(_routes(learner), prefix=f"/{token}")
 
     @app.middleware("http")

@@ -25,7 +25,12 @@ from spacy_wrapup.review.server import LOOPBACK, listen, make_app
 from spacy_wrapup.review.session import Session
 from spacy_wrapup.review.work import GIVEN, Order, WorkFile
 
-_SECONDS_TO_STOP = 3
+
+class _Server(uvicorn.Server):
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        # It lets requests finish, and some may be waiting for the pipeline.
+        stop_workers()
+        await super().shutdown(sockets)
 
 
 @dataclass
@@ -57,13 +62,12 @@ class Review:
                 ws="none",
                 lifespan="off",
                 proxy_headers=False,
-                timeout_graceful_shutdown=_SECONDS_TO_STOP,
             )
             for job in (learner.run, learner.drafter.run):
                 threading.Thread(target=job, daemon=True).start()
             signal.signal(signal.SIGTERM, signal.default_int_handler)
             announce(f"http://{LOOPBACK}:{port}/{token}/")
-            uvicorn.Server(config).run([listener])
+            _Server(config).run([listener])
         return learner.session
 
     @contextmanager

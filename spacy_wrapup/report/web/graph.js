@@ -186,7 +186,7 @@ function drawNode(doc, record, box, isChosen, choose) {
     { class: classes, hue: hueOf(record), transform, onclick },
     svg("rect", { x: -NODE.width / 2, ...NODE, rx: 7 }),
     svg("text", { y: 14, class: "type" }, shortened(kind, 22)),
-    svg("text", { y: 30 }, shortened(nameOf(doc, record), 18)),
+    svg("text", { y: 30 }, shortened(nameOf(doc, record), 16)),
     svg("title", {}, `${record.id}: ${nameOf(doc, record)}`),
   );
 }
