@@ -9,6 +9,7 @@ from spacy.vectors import Vectors
 
 from spacy_wrapup.features.templates import template
 from spacy_wrapup.features.words import Combinations, Words, hashed, to_features
+from spacy_wrapup.lang import notation
 
 # These have few values, so the network takes them too.
 _SMALL = """
@@ -67,7 +68,10 @@ class Projection:
         if not self.axes.size or not words.count:
             return np.zeros((words.count + 1, self.axes.shape[1]), dtype=np.float32)
         numbers: dict[str, int] = {}
-        places = [numbers.setdefault(word, len(numbers)) for word in words.tokens.lower]
+        tokens = words.tokens
+        # Where nouns have capitals, many have no vector in lower case.
+        forms = tokens.words if notation(tokens.language).CAPITAL_NOUNS else tokens.lower
+        places = [numbers.setdefault(word, len(numbers)) for word in forms]
         if vectors.mode == "floret":
             known, found = np.arange(len(numbers)), vectors.get_batch(list(numbers))
         else:
