@@ -152,6 +152,8 @@ def test_the_pooling_templates_weigh_a_value_by_all_its_mentions():
 
 def test_every_template_is_pinned():
     newer = {"text.v1", "category.v1", "same-value.v1", "place.v1"}
+    # These are pinned in test_languages.py.
+    newer |= {"head-forms.v1", "edge-forms.v1", "overlap.v1", "syntax.v1"}
     pinned = {name for names in STAGES.values() for name in names}
     assert TEMPLATES.keys() == pinned | PINNED["words"].keys() | newer
 

@@ -1,6 +1,6 @@
 """The stages in their order, and the policy for their output."""
 
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from importlib import import_module
 from typing import Any
 
@@ -34,6 +34,7 @@ _FIRST_TEMPLATES: dict[type[Stage], tuple[str, ...]] = {
 # What training uses now.
 _TEMPLATES: dict[type[Stage], tuple[str, ...]] = {**_FIRST_TEMPLATES, Classify: ("category.v1",)}
 _POOLING = ("same-value.v1", "place.v1")
+_BY_PARSE = {Filter: ("overlap.v1",), Link: ("syntax.v1",)}
 _KINDS = {kind.name: kind for kind in _TEMPLATES}
 _LEARNERS = {"boosted": "boosted", "id3": "id3.learner", "untrained": "untrained"}
 # Enough for the paper's deepest schema: equipment, its process, and that one's capability.
@@ -48,6 +49,11 @@ def untrained_stages(pooling: bool = False) -> list[Stage]:
     order = [(name, 0) for name in ("filter", "merge", "attach", "link", "split")]
     order += *again, ("classify", 0), ("default", 0), ("verify", 0)
     return [_KINDS[name](templates[_KINDS[name]], round) for name, round in order]
+
+
+def by_parse(stage: Stage) -> Stage:
+    """With the templates that weigh a sentence's parse closely. English is spared their time."""
+    return replace(stage, templates=stage.templates + _BY_PARSE.get(type(stage), ()))
 
 
 @dataclass(frozen=True)

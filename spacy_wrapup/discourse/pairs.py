@@ -11,6 +11,7 @@ import numpy as np
 
 from spacy_wrapup.discourse.stage import Stage, Taught
 from spacy_wrapup.features.scene import Scene, closest, view
+from spacy_wrapup.features.syntax import position_in_parse
 from spacy_wrapup.features.templates import rough
 from spacy_wrapup.model.candidates import CandidateRecord
 from spacy_wrapup.model.slots import Slot
@@ -125,13 +126,17 @@ class PairStage(Stage):
         reach = self.statistics.get("reach", {search.kind: _UNTRAINED}).get(search.kind)
         if reach and len(scene.records) <= FEW:
             reach = FEW, FEW
-        sentences = scene.tokens.sentences
+        sentences, is_by_parse = scene.tokens.sentences, "syntax.v1" in self.templates
         for source in search.sources if reach and any(reach) else ():
             words = place_of(scene, source)
             for other, rank in search.neighbours.ranks(words, *reach):
                 if other is not source:
                     here, there = closest(words, other.base.words or place_of(scene, other))
-                    yield source, other, rank, _position(rank, sentences[there] - sentences[here])
+                    apart = sentences[there] - sentences[here]
+                    if is_by_parse and not apart:
+                        yield source, other, rank, position_in_parse(scene, here, there, rank)
+                    else:
+                        yield source, other, rank, _position(rank, apart)
 
 
 @lru_cache(maxsize=4096)

@@ -1,6 +1,28 @@
 """Named feature templates. The numbers in one are part of its definition, and never change."""
 
-from spacy_wrapup.features import edges, heads, nodes, pairs, records, rivals, texts, topics
+from spacy_wrapup.features import (
+    edges,
+    forms,
+    heads,
+    nodes,
+    pairs,
+    records,
+    rivals,
+    syntax,
+    texts,
+    topics,
+)
 
 # Importing them registers their templates.
-__all__ = ["edges", "heads", "nodes", "pairs", "records", "rivals", "texts", "topics"]
+__all__ = [
+    "edges",
+    "forms",
+    "heads",
+    "nodes",
+    "pairs",
+    "records",
+    "rivals",
+    "syntax",
+    "texts",
+    "topics",
+]

@@ -24,7 +24,9 @@ class Network:
     output_bias: np.ndarray
 
     @classmethod
-    def fit(cls, inputs: np.ndarray, labels: np.ndarray, rows: np.ndarray) -> "Network":
+    def fit(
+        cls, inputs: np.ndarray, labels: np.ndarray, rows: np.ndarray, effort: int = 1
+    ) -> "Network":
         """Learn from these rows. A label is 1, 0, or -1 where it should be ignored."""
         from thinc.api import Adam, Linear, NumpyOps, Relu
 
@@ -56,7 +58,7 @@ class Network:
         sampled_odds = np.array([base_log_odds(c[c >= 0]) for c in labels[sample].T])
         second.get_param("b")[:] = sampled_odds
         size = min(_BATCH, len(sample))
-        steps = max(_FEWEST_STEPS, _EPOCHS * len(sample) // _BATCH) if size else 0
+        steps = max(_FEWEST_STEPS, effort * _EPOCHS * len(sample) // _BATCH) if size else 0
         passes = [one_pass() for _ in range(steps * size // max(len(sample), 1) + 1)]
         for step, batch in enumerate(np.concatenate(passes)[: steps * size].reshape(steps, size)):
             optimizer.learn_rate = _LEARN_RATE * (1 - step / steps)

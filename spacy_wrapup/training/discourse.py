@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from spacy_wrapup.discourse.analyser import Analyser, untrained_stages
+from spacy_wrapup.discourse.analyser import Analyser, by_parse, untrained_stages
 from spacy_wrapup.discourse.choosing import choose
 from spacy_wrapup.discourse.output import to_records
 from spacy_wrapup.discourse.stage import Answers, Stage
@@ -49,6 +49,8 @@ def fit_discourse(
     counts: Counter[tuple[str, int]] = Counter()
     earlier: dict[str, list[_Lesson]] = defaultdict(list)
     planned = untrained_stages(pooling=not golds[0].per_mention)
+    if discourses[0].tokens.language != "en":
+        planned = list(map(by_parse, planned))
     for stage in track(planned, "Learning the stages"):
         rounds = (record.round for state in states for record in state.records.values())
         if stage.round and max(rounds, default=0) < stage.round - (stage.name == "infer"):

@@ -38,6 +38,9 @@ _SETTINGS = {
     "sentence": (4.0, 0.5),
     "document": (20.0, 1.0),
 }
+# With no classes of words from WordNet, lemmas, spelling and vectors must be learned more closely.
+_FORMS = {"words": "head-forms.v1", "edge": "edge-forms.v1"}
+_CLOSER, _LONGER = {"words": (0.3, 0.5), "edges": (0.6, 0.0)}, 3
 # A lighter pattern changes nothing, and only lengthens a file that people read.
 _LEAST_WEIGHT = 0.1
 # More nodes, or weaker ones, add time and hardly any recall.
@@ -134,9 +137,15 @@ class _Lessons:
     ) -> None:
         self.labels, self.golds, self.targets = labels, golds, targets
         self.folds, self.written = folds, written
+        self.templates, self.settings, self.effort = _TEMPLATES, _SETTINGS, 1
+        if not readings[0].tokens.grammar.HAS_WORDNET:
+            self.templates, self.settings = _TEMPLATES | _FORMS, _SETTINGS | _CLOSER
+            self.effort = _LONGER
         self.head_tags = _head_tags(readings, targets)
         tracked = track(readings, "Reading sentences")
-        self.seen = [WordFeatures.of(reading, self.head_tags, _TEMPLATES) for reading in tracked]
+        self.seen = [
+            WordFeatures.of(reading, self.head_tags, self.templates) for reading in tracked
+        ]
         vectors = readings[0].doc.vocab.vectors
         self.projection = Projection.fit(vectors)
 
@@ -158,7 +167,7 @@ class _Lessons:
         self.pattern_features = dict(pair for pair, count in counts.items() if count > 1)
 
         def inputs(own: Any) -> np.ndarray:
-            return TEMPLATES[_TEMPLATES["network"]](own, self.projection(own.words, vectors))
+            return TEMPLATES[self.templates["network"]](own, self.projection(own.words, vectors))
 
         # The largest array of all, so it is filled in place.
         row_type = np.float16, inputs(heads[0]).shape[1]
@@ -179,7 +188,7 @@ class _Lessons:
     def fit(self, left_out: int) -> tuple[Scorers, Dictionary]:
         def linear(rows: _Rows, name: str) -> HashedLinear:
             use = rows.folds != left_out
-            return HashedLinear.fit(rows.features[use], rows.labels[use], *_SETTINGS[name])
+            return HashedLinear.fit(rows.features[use], rows.labels[use], *self.settings[name])
 
         taught = np.flatnonzero(self.folds != left_out).tolist()
         places = [
@@ -196,12 +205,12 @@ class _Lessons:
         open_slots = self.labelled[:, : len(self.labels.slots)]
         patterns = linear(_Rows(self.pattern_rows, open_slots, self.head_folds), "patterns")
         scorers = Scorers(
-            templates=_TEMPLATES,
+            templates=self.templates,
             head_tags=self.head_tags,
             projection=self.projection,
             words=linear(_Rows(self.word_rows, self.labelled, self.head_folds), "words"),
             network=Network.fit(
-                self.inputs, self.labelled, np.flatnonzero(self.head_folds != left_out)
+                self.inputs, self.labelled, np.flatnonzero(self.head_folds != left_out), self.effort
             ),
             left=linear(self.edges[0], "edges"),
             right=linear(self.edges[1], "edges"),
@@ -224,7 +233,7 @@ class _Lessons:
         if len(scorers) <= FOLDS:
             return {}
         few, tested = self.head_folds < 2, range(2, FOLDS)
-        words = HashedLinear.fit(self.word_rows[few], self.labelled[few], *_SETTINGS["words"])
+        words = HashedLinear.fit(self.word_rows[few], self.labelled[few], *self.settings["words"])
         categoriser = self._categoriser(np.flatnonzero(self.folds < 2).tolist())
         # For each slot: whether each candidate is right, and its two scores.
         trials: dict[str, list[np.ndarray]] = defaultdict(list)
@@ -275,7 +284,7 @@ class _Lessons:
         return int(min(np.quantile([0, *distances], _USUAL_VALUES) + 2, _MOST_EDGES))
 
     def _edge_rows(self, end: int, side: int) -> _Rows:
-        features, labels, choices = [], [], TEMPLATES[_TEMPLATES["edge"]]
+        features, labels, choices = [], [], TEMPLATES[self.templates["edge"]]
         for seen, targets in zip(self.seen, self.targets, strict=True):
             heads, columns = np.array(list(targets.extents), dtype=int).reshape(-1, 2).T
             edges, options = choices(seen.reading.words, heads, columns, side, self.widths[end])

@@ -54,7 +54,8 @@ class Link(PairStage):
         return {target for slot in search.slots for target in gold.targets(records, slot)}
 
     def survey(self, taught: Taught) -> dict[str, Any]:
-        return {**super().survey(taught), "least chance": _LEAST_CHANCE}
+        least = WORTH_ASKING if "syntax.v1" in self.templates else _LEAST_CHANCE
+        return {**super().survey(taught), "least chance": least}
 
     def chances(self, taught: Taught) -> dict[str, Any]:
         """For each kind of pair and position, the chance of each pointer that is ever right."""
