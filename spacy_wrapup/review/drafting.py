@@ -1,5 +1,6 @@
 """Keeps drafts ready for the documents that come next, and chooses which those are."""
 
+import time
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -14,8 +15,8 @@ from spacy_wrapup.review.processes import Worker
 from spacy_wrapup.review.session import Session
 from spacy_wrapup.review.work import Draft, Order
 
-# Each new pipeline drafts this many documents ahead, and then rests.
-_AHEAD = 1_000
+# Each new pipeline drafts this many documents ahead. After so long, it keeps only a few ahead.
+_AHEAD, _SECONDS_AHEAD, _FEW_AHEAD = 1_000, 120, 20
 # Documents that teach are chosen this many at a time, when so few are left, from so many.
 _BATCH, _FEW_LEFT, _POOL = 10, 4, 400
 # The least certain are brought to the front after so many new drafts.
@@ -35,6 +36,7 @@ class Drafter:
         # The documents that may still need a draft, last first, and what that was true of.
         self._ahead: list[str] = []
         self._ahead_for: object = None
+        self._rests_at = 0.0
 
     def use(self, pipeline: Pipeline) -> None:
         theirs = self.worker.call(jobs.load, pipeline)
@@ -42,7 +44,7 @@ class Drafter:
         habits = {slot.label: slot.habits for slot in theirs.slots()}
         with self.session.lock:
             self.schema = self.schema.changed(lambda s: replace(s, habits=habits.get(s.label, {})))
-            self.pipeline = pipeline
+            self.pipeline, self._rests_at = pipeline, time.monotonic() + _SECONDS_AHEAD
             self.session.lock.notify_all()
 
     def is_due(self, id: str) -> bool:
@@ -97,9 +99,11 @@ class Drafter:
 
     def _next_due(self) -> str | None:
         session = self.session
-        if self._ahead_for != (now := (self.pipeline, session.sequence_tick, len(session.work))):
-            # The least certain can be anywhere.
-            most = None if session.order == "doubt" else _AHEAD
+        ahead = _AHEAD if time.monotonic() < self._rests_at else _FEW_AHEAD
+        # The least certain can be anywhere.
+        most = None if session.order == "doubt" else ahead
+        now = self.pipeline, session.sequence_tick, len(session.work), most
+        if self._ahead_for != now:
             self._ahead_for, self._ahead = now, session.waiting()[:most][::-1]
         while self._ahead and not self.is_due(self._ahead[-1]):
             self._ahead.pop()

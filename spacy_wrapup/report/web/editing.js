@@ -11,6 +11,7 @@ import {
   about,
   cellsOf,
   contentOf,
+  doubtsOf,
   isOpen,
   slotOf,
   spansOf,
@@ -70,6 +71,12 @@ function deleteRecord(/** @type {Chosen} */ { doc, record }) {
   change({ records, cell: near && cellsOf(near)[0] });
 }
 
+function affirm(/** @type {Chosen} */ { doc, cell, value }) {
+  const fact = { negated: false, hypothetical: false };
+  const records = filled(doc.records, cell, value && { ...value, ...fact });
+  change({ records: records.map((own) => (own.id === cell.record ? { ...own, ...fact } : own)) });
+}
+
 const siblingsOf = (/** @type {Chosen} */ { doc, record }) =>
   doc.records.filter((each) => each.type === record.type && each !== record);
 
@@ -115,6 +122,12 @@ const TOOLS = [
     act: (chosen) => fillCell(chosen, nextCellIn(chosen.record, chosen.slot.name)),
   },
   { key: "c", name: "Code", fits: ({ slot, value }) => value && isOpen(slot), act: codeValue },
+  {
+    key: "f",
+    name: "It is a fact",
+    fits: ({ record, value }) => [record, value].some((own) => own && doubtsOf(own).length),
+    act: affirm,
+  },
   { key: "x", name: "Remove", fits: ({ value }) => value, act: clearCell },
   { key: "d", name: "Split off", fits: (c) => c.value && !typeOf(c.record).once, act: splitRecord },
   { key: "m", name: "Merge", fits: (chosen) => siblingsOf(chosen).length, act: mergeRecord },

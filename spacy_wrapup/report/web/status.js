@@ -49,7 +49,8 @@ function inBrief({ busy, error, keys, pipeline, until }) {
   if (error) return "Training failed";
   const next = until === null ? "" : `${keys === null ? "first" : "next"} training in ${until}`;
   const given = pipeline === null ? "No pipeline yet" : "Drafts by your pipeline";
-  return [pipeline ? `Trained on ${count(keys ?? 0)}` : given, next].filter(Boolean).join(" · ");
+  const own = keys ? `Trained on ${count(keys)}` : "Drafts from your questions";
+  return [pipeline ? own : given, next].filter(Boolean).join(" · ");
 }
 
 /** @type {(training: Training) => string[]} */
