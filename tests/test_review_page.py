@@ -219,6 +219,7 @@ def test_coding_from_a_schema_alone_and_losing_nothing(tabs, tmp_path):
         assert texts(page, "#picker-title") == ["“quarry” is the"]
         page.fill("[name=search]", '"bjorn\'s wharf"')
         expect(page, "#list b").to_have_text(["mill"])
+        at(page, "mill")
         page.click("[type=reset]")
         page.click("#list b:text-is('long')")
         at(page, "long")
@@ -356,6 +357,7 @@ def test_checking_a_finished_run(tabs, wrapup, demo_model, tmp_path):
     run, output = tmp_path / "run.jsonl", tmp_path / "out.jsonl"
     source = write_lines(tmp_path / "in.jsonl", lines)
     assert wrapup("extract", demo_model, source, "-o", run, "--no-first-pass").code == 0
+    run.write_text(run.read_text().replace('"Summit"', '"Summit", "hypothetical": true'))
     with Server(
         run, "--model", demo_model, "--output", output, "--base", "en_core_web_sm"
     ) as server:
@@ -368,11 +370,12 @@ def test_checking_a_finished_run(tabs, wrapup, demo_model, tmp_path):
         assert page.locator(".step").first.is_visible()
 
         page.click(".offers button:has-text('Nanoforum')")
-        press(page, "a")
+        page.click(".value:has-text('Summit hypothetical')")
+        press(page, "f", "a")
         at(page, "sure")
         [line] = read_lines(output)
         assert line["records"][0]["slots"]["name"] == {"value": "Nanoforum", "start": 52, "end": 61}
-        assert "confidence" not in json.dumps(line) and "reviewed" not in line
+        assert not any(word in json.dumps(line) for word in ("confidence", "reviewed", "hypoth"))
 
         # One document must not take the place of all that the given pipeline had learned.
         press(page, "t", "v")
