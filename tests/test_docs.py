@@ -15,6 +15,7 @@ SELF_CONTAINED = [
     "components.md",
     "patterns.md",
     "syntax.md",
+    "reasons.md",
     "report.md",
     "scoring.md",
     "speed.md",

@@ -55,6 +55,47 @@ def test_init_drafts_the_kinds_of_slot(wrapup, analyst):
     }
 
 
+def test_init_offers_questions_that_work_once_uncommented(wrapup, tmp_path):
+    rows = [
+        f"{name} sold it.,{name},{('yes', 'no')[n % 2]},2024-03-0{n}"
+        for n, name in enumerate(NAMES[1:] * 2, 1)
+        if n < 10
+    ]
+    header = 'text,Seller_{name},Is it final?,"Closing ""day"""'
+    (tmp_path / "deal.csv").write_text("\n".join([header, *rows]))
+    assert wrapup("init", tmp_path / "deal.csv", "-o", tmp_path).code == 0
+    path = tmp_path / "schema.yml"
+    assert not read_schema(path).has_questions
+    path.write_text(path.read_text().replace("  # ask:", "  ask:"))
+    assert [slot.ask for slot in read_schema(path).slots()] == [
+        "Who or what is the seller name?",
+        "Is it final?",
+        'When is the closing "day"?',
+    ]
+
+
+def test_a_spreadsheet_s_day_numbers_are_dates_if_the_texts_state_them(wrapup, tmp_path):
+    rows = [
+        f"Opened on {n} May 2024 for ${45500 + n * 7}.,{45412 + n},{45500 + n * 7}"
+        for n in range(1, 9)
+    ]
+    (tmp_path / "shop.csv").write_text("\n".join(["text,Opened,Cost", *rows]))
+    wrapup("init", tmp_path / "shop.csv", "-o", tmp_path)
+    assert [slot.kind for slot in read_schema(tmp_path / "schema.yml").slots()] == [
+        "date",
+        "number",
+    ]
+    data = ("--schema", tmp_path / "schema.yml", "--train", tmp_path / "shop.csv")
+    assert "Values that are not in their text: none" in wrapup("check", *data).out
+
+
+def test_convert_says_nothing_of_a_table_that_lies_among_documents(wrapup, tmp_path):
+    (tmp_path / "news.html").write_text("<p>Altek opened a plant in March.</p>")
+    (tmp_path / "keys.csv").write_text("id,name\nnews,Altek")
+    result = wrapup("convert", tmp_path)
+    assert "Altek opened" in result.out and "only the texts of a table" not in result.err
+
+
 def test_the_drafted_project_reads_the_keys_as_init_did(wrapup, analyst, monkeypatch):
     wrapup("init", "keys", *analyst, "--output", "project")
     monkeypatch.chdir("project")

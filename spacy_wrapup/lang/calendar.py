@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from functools import cached_property, lru_cache
 
-from spacy_wrapup.model.folding import SPACED_LETTER, UNSPACED
 from spacy_wrapup.model.records import Place
 
 # The parts of a date, by the names of the groups that matched them.
@@ -36,13 +35,14 @@ class Calendar:
     day: str
     # Gives `day`, `month`, `weekday` and `steps` as digits, and `side` and `unit` in English.
     in_figures: Callable[[Fields], Fields]
+    word_start: str = r"\b"
+    word_end: str = r"(?!\w)"
 
     @cached_property
     def _any(self) -> re.Pattern[str]:
         shapes = re.sub(r"\?P<\w+>", "?:", "|".join(self.shapes))
-        start = rf"(?<!{SPACED_LETTER})(?=\w)(?<!\d[.,])"
-        end = rf"(?:(?<=[{UNSPACED}])|(?!{SPACED_LETTER}|[.,]\d))"
-        return re.compile(f"{start}(?:{shapes}){end}", re.IGNORECASE)
+        pattern = rf"{self.word_start}(?=\w)(?<!\d[.,])(?:{shapes}){self.word_end}(?![.,]\d)"
+        return re.compile(pattern, re.IGNORECASE)
 
     @cached_property
     def _each(self) -> list[re.Pattern[str]]:

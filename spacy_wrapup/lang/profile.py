@@ -22,7 +22,6 @@ _ENGLISH_QUESTIONS = {
     "several": "What are the {}?",
     "name": "Who or what is the {}?",
     "date": "When is the {}?",
-    "number": "How much is the {}?",
     "closed": "Which {} is it?",
 }
 

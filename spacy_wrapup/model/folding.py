@@ -23,13 +23,7 @@ UNSPACED = (
 # A line of such a script may end anywhere, and its end is no space.
 UNSPACED_WRAP = re.compile(rf"\r?\n(?=[{UNSPACED}])(?:(?<=[{UNSPACED}]\n)|(?<=[{UNSPACED}]\r\n))")
 SPACED_LETTER = rf"[^\W{UNSPACED}]"
-_REST = rf"{SPACED_LETTER}*+(?:[{_ACCENTS}{_SOFT_HYPHEN}]{SPACED_LETTER}*+)*+"
-# A word (1.5 and 1,200 are one each), an apostrophe inside a word, or any other visible sign.
-_PIECE = re.compile(
-    rf"(?P<word>{SPACED_LETTER}{_REST}(?:(?<=\d)[.,]\d{_REST})*)"
-    rf"|(?P<apostrophe>(?<=[\w{_ACCENTS}{_SOFT_HYPHEN}])['`´‘’](?=\w))"
-    rf"|[^\s\u200b\ufeff{QUOTATION_MARKS}]"
-)
+_ANY_UNSPACED = re.compile(f"[{UNSPACED}]")
 # But for the space that tells "1, 5" from "1,5".
 _SPACE_AT_SIGN = re.compile(rf" (?=[\W{UNSPACED}])|(?<=[\W{UNSPACED}]) (?!(?<=\d [.,] )\d)")
 _MARKS = re.compile(f"[{_ACCENTS}{_SOFT_HYPHEN}]")
@@ -43,9 +37,25 @@ _SPOKEN_SIGNS = frozenset("&%#@")
 _LETTERS_OF_FORM = 4
 
 
+@cache
+def _piece(has_unspaced: bool) -> re.Pattern[str]:
+    """A word (1.5 and 1,200 are one each), an apostrophe inside a word, or any other visible sign.
+
+    Leaving the scripts with no spaces out of words doubles the time, so few texts pay for it.
+    """
+    letter = rf"[\w{_ACCENTS}{_SOFT_HYPHEN}]"
+    spaced = f"(?![{UNSPACED}])" * has_unspaced
+    rest = f"(?:{spaced}{letter})*" if has_unspaced else f"{letter}*"
+    return re.compile(
+        rf"(?P<word>{spaced}\w{rest}(?:(?<=\d)[.,]\d{rest})*)"
+        rf"|(?P<apostrophe>(?<={letter})['`´‘’](?=\w))"
+        rf"|[^\s\u200b\ufeff{QUOTATION_MARKS}]"
+    )
+
+
 def pieces(text: str) -> Iterator[tuple[str, int, int]]:
     """The folded words and signs of a text, each with its start and end."""
-    for match in _PIECE.finditer(text):
+    for match in _piece(not text.isascii() and bool(_ANY_UNSPACED.search(text))).finditer(text):
         piece = match.group().casefold()
         if match.lastgroup == "apostrophe":
             piece = "'"

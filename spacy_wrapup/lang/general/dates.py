@@ -9,7 +9,7 @@ from babel.dates import tokenize_pattern
 
 from spacy_wrapup.lang.calendar import Calendar, Fields
 from spacy_wrapup.lang.general.numerals import Numerals
-from spacy_wrapup.lang.general.patterns import WORD_END, any_of, plain
+from spacy_wrapup.lang.general.patterns import WORD_END, WORD_START, any_of, plain
 from spacy_wrapup.lang.profile import Profile
 from spacy_wrapup.lang.units import unit_spellings
 from spacy_wrapup.model.folding import UNSPACED, fold
@@ -87,7 +87,7 @@ def calendar_of(locale: Locale, profile: Profile, numerals: Numerals) -> Calenda
             found |= {"unit": name[:-1], "steps": str(-count)}
         return found
 
-    return Calendar(shapes, before, after, stretch, _DAY_DIGITS, in_figures)
+    return Calendar(shapes, before, after, stretch, _DAY_DIGITS, in_figures, WORD_START, WORD_END)
 
 
 def is_day_first(locale: Locale) -> bool:

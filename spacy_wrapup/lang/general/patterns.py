@@ -5,8 +5,8 @@ from collections.abc import Iterable
 
 from spacy_wrapup.model.folding import SPACED_LETTER, UNSPACED
 
-WORD_START = rf"(?<!{SPACED_LETTER})"
-WORD_END = rf"(?:(?<=[{UNSPACED}'’])|(?!{SPACED_LETTER}))"
+WORD_START = rf"(?-i:(?<!{SPACED_LETTER}))"
+WORD_END = rf"(?-i:(?<=[{UNSPACED}'’])|(?!{SPACED_LETTER}))"
 
 
 def any_of(phrases: Iterable[str]) -> str:
