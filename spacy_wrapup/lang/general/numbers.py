@@ -63,13 +63,18 @@ class Amounts:
         self._lead = _phrase(rf"[~+]|{any_of(profile.about | profile.since)}", r"\.?\s*")
         self._bound = _phrase(any_of(profile.bounds), r"\s*")
         self._of = _phrase(rf"\s+{any_of(profile.of)}(?=\s*[^\W\d])")
+        self._openers = {phrase.split()[0] for phrase in profile.numerals}
+        self._may_open = lru_cache(maxsize=1 << 16)(self._is_numeral)
         self.read = lru_cache(maxsize=1 << 16)(self._read)
 
     def places(self, text: str) -> Iterator[list[Place]]:
         """The extents of each amount: its own, then with the words that may belong."""
         position = 0
         for match in _START.finditer(text):
-            if match.start() < position or not (found := self._single(text, match.start())):
+            word = _WORD.match(text, match.end())
+            if match.start() < position or (word and not self._may_open(word[1])):
+                continue
+            if not (found := self._single(text, match.start())):
                 continue
             loose = self._range(text, found, self._until)
             # "De 5 a 7 kg" may be two values, but the 5 of "5 a 7 millones" is not five.
@@ -79,6 +84,9 @@ class Amounts:
             while len(extents) <= 2 and (word := _NEXT_WORD.match(text, extents[-1][1])):
                 extents.append((start, word.end()))
             yield [*extents, (start, loose.end)] if loose else extents
+
+    def _is_numeral(self, word: str) -> bool:
+        return word.lower() in self._openers or self._numerals.value(word) is not None
 
     def is_one(self, words: str) -> bool:
         """Whether the words are an amount, or a bound on one."""
