@@ -6,7 +6,7 @@ Reads whichever WordNet NLTK finds as `corpora/wordnet`; NLTK_DATA says where to
 """
 
 import sys
-from collections import Counter
+from collections import Counter, defaultdict
 from itertools import accumulate
 from pathlib import Path
 
@@ -14,6 +14,10 @@ import numpy as np
 from nltk.corpus import wordnet
 
 from spacy_wrapup.lang.en.wordnet import PARTS_OF_SPEECH, TABLE
+
+# WordNet's files of nouns that name something that happens. What is communicated is as often a
+# thing, such as information, as the act of saying it.
+EVENTS = {"noun.act": 1.0, "noun.event": 1.0, "noun.process": 1.0, "noun.communication": 0.75}
 
 
 def tag_counts() -> Counter:
@@ -68,6 +72,24 @@ def hierarchy(pos: str, tagged: Counter) -> dict[str, np.ndarray]:
     }
 
 
+def derivations() -> dict[str, np.ndarray]:
+    """The verbs that nouns come from, by synset and by word, numbered as in `hierarchy`."""
+    nouns, verbs = (sorted(wordnet.all_synsets(pos), key=lambda s: s.name()) for pos in "nv")
+    synset_number = {synset: index for index, synset in enumerate(verbs)}
+    word_number = {word: index for index, word in enumerate(sorted(wordnet.all_lemma_names("v")))}
+    by_synset, by_word = defaultdict(set), defaultdict(set)
+    for verb in (lemma for synset in verbs for lemma in synset.lemmas()):
+        for noun in verb.derivationally_related_forms():
+            if noun.synset().pos() == "n":
+                by_synset[noun.synset()].add(synset_number[verb.synset()])
+                by_word[noun.name().lower()].add(word_number[verb.name().lower()])
+    return {
+        **ragged("origins", [sorted(by_synset[synset]) for synset in nouns]),
+        **ragged("verbs", [sorted(by_word[word]) for word in sorted(wordnet.all_lemma_names("n"))]),
+        "events": np.array([EVENTS.get(synset.lexname(), 0) for synset in nouns], np.float16),
+    }
+
+
 def main(folder: Path) -> None:
     tagged = tag_counts()
     arrays = {
@@ -75,7 +97,7 @@ def main(folder: Path) -> None:
         for pos in PARTS_OF_SPEECH
         for name, array in hierarchy(pos, tagged).items()
     }
-    np.savez_compressed(folder / TABLE.name, **arrays)
+    np.savez_compressed(folder / TABLE.name, **arrays, **derivations())
     (folder / "wordnet-LICENSE.txt").write_text(wordnet.license(), encoding="utf-8")
 
 

@@ -36,9 +36,15 @@ def make_word_vectors() -> Any:
     return _module("similarity").vector_similarity
 
 
+@registry.misc("wrapup.EventRanker.v1")
+def make_event_ranker(threshold: float = 0.55) -> Any:
+    return _module("events").EventRanker(threshold)
+
+
 @registry.misc("wrapup.AnchoredRanker.v1")
 def make_anchored_ranker(similarity: Any, threshold: float) -> Any:
-    return _module("anchored").AnchoredRanker(similarity, threshold)
+    """Copies of the first release's default config still run, and get today's default."""
+    return make_event_ranker()
 
 
 @registry.misc("wrapup.SemanticRanker.v1")

@@ -1,7 +1,7 @@
 """`wrapup_patterns`: matches of written or learned SVO patterns, and the relevance that follows."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -16,7 +16,7 @@ from spacy_wrapup.formats.documents.texts import decode
 from spacy_wrapup.model import stored
 from spacy_wrapup.patterns.classes import Classes, read_classes
 from spacy_wrapup.patterns.language import needs_spacy_wordnet, parse_pattern
-from spacy_wrapup.patterns.matching import document_relevance, find_matches
+from spacy_wrapup.patterns.matching import Patterns, chosen_sentences
 from spacy_wrapup.patterns.pattern_file import (
     Entry,
     distinct,
@@ -26,7 +26,7 @@ from spacy_wrapup.patterns.pattern_file import (
 )
 from spacy_wrapup.patterns.spacy_wordnet import wordnet_classes
 from spacy_wrapup.patterns.triples import Occurrence, find_triples
-from spacy_wrapup.patterns.word_model import WordModel, common_words
+from spacy_wrapup.patterns.word_model import FirstWordModel, TopicModel, WordModel, common_words, document_relevance, hashed
 from spacy_wrapup.text.tokens import Tokens
 
 PATTERN_FILE = "patterns.txt"
@@ -48,13 +48,13 @@ class PatternMatch:
 class PatternMatcher(Annotator, Stateful):
     def __init__(self, nlp: Language, name: str) -> None:
         self.name = name
-        self.classes = read_classes()
+        self.classes = read_classes(language=nlp.lang)
         self.use([])
 
     def set_up(self, patterns: Any = None, classes: Any = None) -> None:
         """`patterns` are lines of a pattern file, or its path; `classes` is the path of a file."""
         if classes is not None:
-            self.classes = read_classes(Path(classes))
+            self.classes = read_classes(Path(classes), language=self.classes.language)
         if patterns is not None:
             is_path = isinstance(patterns, str | Path)
             self.use(read_entries(Path(patterns)) if is_path else _parse_lines(patterns))
@@ -64,28 +64,32 @@ class PatternMatcher(Annotator, Stateful):
 
     def use(self, entries: list[Entry], words: WordModel | None = None) -> None:
         self.entries, self.word_model = entries, words
-        self._confidences = {e.pattern: e.confidence for e in entries if not e.rejected}
-        used = (name for pattern in self._confidences for name in pattern)
+        self._patterns = Patterns(entries)
+        used = (name for e in entries if e.excepted or not e.rejected for name in e.pattern)
         self._from_wordnet = frozenset(filter(needs_spacy_wordnet, used))
 
-    def triples(self, doc: Doc, tokens: Tokens) -> list[Occurrence]:
+    def triples(self, doc: Doc, tokens: Tokens, nouns: Container[str] | None = None) -> list[Occurrence]:
         self.require(doc, stored.SVO, "clauses", "wrapup_svo")
-        return find_triples(tokens, self.classes, wordnet_classes(doc, tokens, self._from_wordnet))
+        more = wordnet_classes(doc, tokens, self._from_wordnet)
+        return find_triples(tokens, self.classes, more, nouns)
 
     def annotate(self, doc: Doc, tokens: Tokens) -> None:
-        triples = self.triples(doc, tokens)
+        triples = self.triples(doc, tokens, self._patterns.nouns)
         if not self.entries:
             raise WrapupError(
                 f"{self.name} has no patterns yet. Learn some with `wrapup bootstrap`, or call "
                 "this component's add_patterns([...])."
             )
-        matches = find_matches(tokens, triples, self._confidences)
-        words = self.word_model
-        by_words = words.probability(common_words(tokens)) if words else None
-        best = max((match["confidence"] for match in matches), default=None)
-        score = round(document_relevance(by_words, best), 4)
-        doc.user_data[stored.MATCHES] = matches
-        doc.user_data[stored.RELEVANCE] = {"relevant": score >= 0.5, "relevance": score}
+        matches = self._patterns.find(tokens, triples)
+        matched = [(tokens.sentences[m.verb], m.entry.pattern, m.entry.confidence) for m in matches]
+        words = common_words(tokens) if self.word_model else []
+        score = round(document_relevance(self.word_model, words, matched), 4)
+        doc.user_data[stored.MATCHES] = [match.stored(tokens) for match in matches]
+        doc.user_data[stored.RELEVANCE] = {
+            "relevant": score >= 0.5,
+            "relevance": score,
+            "sentences": chosen_sentences(tokens, matches),
+        }
 
     def files(self) -> dict[str, bytes]:
         state = {
@@ -108,11 +112,17 @@ class PatternMatcher(Annotator, Stateful):
             if saved.pop(entry.pattern, None) != _editable(entry) and not entry.rejected:
                 entry.iteration = entry.seed = None
         deleted = [Entry(pattern, rejected=True, place=PATTERN_FILE) for pattern in saved]
-        # Format 1 spelt the words out.
-        spelt, hashed = state.get("word_model"), state.get("hashed_words")
-        model = WordModel.of(**spelt) if spelt else hashed and WordModel(**hashed)
-        self.classes = Classes(state["classes"])
-        self.use(entries + deleted, model)
+        self.classes = Classes(state["classes"], self.classes.language)
+        self.use(entries + deleted, _word_model(state))
+
+
+def _word_model(state: dict[str, Any]) -> WordModel | None:
+    # Format 1 spelt the words out.
+    if spelt := state.get("word_model"):
+        words = sorted((hashed(word), row) for word, row in spelt["words"].items())
+        return FirstWordModel(dict(words), spelt["bias"])
+    fields = state.get("hashed_words")
+    return fields and (TopicModel if "by_seeds" in fields else FirstWordModel)(**fields)
 
 
 def _parse_lines(lines: Iterable[str]) -> list[Entry]:

@@ -27,6 +27,7 @@ def to_document(doc: Doc) -> Document:
         document.extra |= {
             "relevant": data[stored.RELEVANCE]["relevant"],
             "relevance": data[stored.RELEVANCE]["relevance"],
+            "sentences": list(data[stored.RELEVANCE].get("sentences", ())),
             "matches": [
                 {name: match[name] for name in ("pattern", "start", "end", "negated")}
                 for match in data[stored.MATCHES]

@@ -118,6 +118,13 @@ class Roles:
         )
 
 
+def noun_slots(pattern: Pattern, seed: Entry) -> dict[str, str]:
+    """The verb's own. But in "the resignation of X", the verb's subject has become the object."""
+    if pattern.object == seed.pattern.subject != seed.pattern.object and pattern.subject == ANY:
+        return {"object": seed.slots["subject"]} if "subject" in seed.slots else {}
+    return dict(seed.slots)
+
+
 def concept_entries(entries: Sequence[Entry], classes: Classes) -> Iterator[dict[str, Any]]:
     """Entries for the dictionary of `wrapup_concepts`.
 

@@ -19,8 +19,8 @@ Definitions = Mapping[str, Mapping[str, Sequence[str]]]
 
 
 class Classes:
-    def __init__(self, definitions: Definitions) -> None:
-        self.definitions = definitions
+    def __init__(self, definitions: Definitions, language: str | None = None) -> None:
+        self.definitions, self.language = definitions, language
         self._holders: dict[tuple[str, str], list[str]] = defaultdict(list)
         for name, definition in definitions.items():
             for field, members in definition.items():
@@ -35,7 +35,7 @@ class Classes:
         return self._holders.get(("words", word), [])
 
     def of_noun(self, lemma: str) -> list[str]:
-        above = lang.grammar().hypernyms(lemma, "n")
+        above = lang.grammar(self.language).hypernyms(lemma, "n")
         return [name for synset in above for name in self._holders.get(("synsets", synset), [])]
 
     def entities(self, name: str) -> Sequence[str]:
@@ -47,10 +47,10 @@ class Classes:
         return self.definitions.get(name, {}).get("synsets", ())
 
 
-def read_classes(*paths: Path, language: str = "en") -> Classes:
+def read_classes(*paths: Path, language: str | None = None) -> Classes:
     """The default classes, and those of the user's files. A later one replaces its namesake."""
     definitions: dict[str, Any] = {}
-    for path in (Path(lang.__file__).with_name(language) / "data" / "classes.yml", *paths):
+    for path in (lang.classes_file(language), *paths):
         try:
             data = yaml.load(decode(path.read_bytes(), path), Loader=yaml.BaseLoader)
         except (yaml.YAMLError, RecursionError) as error:
@@ -58,11 +58,11 @@ def read_classes(*paths: Path, language: str = "en") -> Classes:
         if not isinstance(data, dict):
             raise WrapupError(f"{path}: it holds no classes. {_EXAMPLE}")
         for name, definition in data.items():
-            definitions[name] = _checked(name, definition, f"{path}, {name}")
-    return Classes(definitions)
+            definitions[name] = _checked(name, definition, f"{path}, {name}", language)
+    return Classes(definitions, language)
 
 
-def _checked(name: str, definition: Any, place: str) -> dict[str, list[str]]:
+def _checked(name: str, definition: Any, place: str, language: str | None) -> dict[str, list[str]]:
     if not is_class(name) or needs_spacy_wordnet(name):
         raise WrapupError(f"{place}: write the name of a class as one word in capitals.")
     if not (isinstance(definition, dict) and definition and set(definition) <= set(_FIELDS)):
@@ -71,8 +71,10 @@ def _checked(name: str, definition: Any, place: str) -> dict[str, list[str]]:
     for field, members in lists.items():
         if not (isinstance(members, list) and all(isinstance(member, str) for member in members)):
             raise WrapupError(f"{place}: `{field}` must be a list of names. {_EXAMPLE}")
-    nouns = lang.grammar().hierarchy("n")
     for synset in lists.get("synsets", ()):
+        if not lang.grammar(language).HAS_WORDNET:
+            raise WrapupError(f"{place}: this language has no WordNet. Give `words` for `synsets`.")
+        nouns = lang.grammar(language).hierarchy("n")
         if nouns.synset(synset) is None:
             senses = [nouns.names[sense] for sense in nouns.senses(synset.split(".")[0])]
             advice = f"That word's senses are {', '.join(senses)}." if senses else _EXAMPLE

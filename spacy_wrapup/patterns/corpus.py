@@ -2,15 +2,17 @@
 
 from array import array
 from collections import Counter
-from collections.abc import Container, Iterable, Sequence
-from itertools import compress, pairwise
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from itertools import pairwise
 from textwrap import shorten
 from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import sparse
 
-from spacy_wrapup.patterns.language import ANY, Pattern, is_lemma
+from spacy_wrapup.patterns.keywords import Keywords, Piece, pieces_of
+from spacy_wrapup.patterns.language import NOUN, Pattern
 from spacy_wrapup.patterns.triples import Fillers, Occurrence
 from spacy_wrapup.patterns.word_model import common_words
 from spacy_wrapup.text.tokens import Tokens
@@ -18,7 +20,7 @@ from spacy_wrapup.text.tokens import Tokens
 # What fewer documents than this say may be private, and is never learned.
 SHARED = 2
 # Enough to judge a pattern at a glance.
-_EXAMPLES, _LONGEST_EXAMPLE = 2, 300
+_EXAMPLES, _LONGEST_EXAMPLE, _BEFORE = 2, 300, 90
 
 
 class Sentence(NamedTuple):
@@ -26,6 +28,7 @@ class Sentence(NamedTuple):
     end: int
     words: list[str]
     clauses: list[Fillers]
+    pieces: Sequence[Piece] = ()
 
 
 class Analysis(NamedTuple):
@@ -37,7 +40,7 @@ class Analysis(NamedTuple):
 
 def analyse(tokens: Tokens, triples: Iterable[Occurrence]) -> Analysis:
     parts = zip(pairwise(tokens.sentence_bounds), common_words(tokens), strict=True)
-    sentences = [Sentence(tokens.starts[a], tokens.ends[b - 1], w, []) for (a, b), w in parts]
+    sentences = [Sentence(tokens.starts[a], tokens.ends[b - 1], w, [], pieces_of(tokens, range(a, b))) for (a, b), w in parts]
     for triple in triples:
         sentences[tokens.sentences[triple.verb]].clauses.append(triple.fillers)
     return Analysis(tokens.text, sentences)
@@ -63,15 +66,41 @@ class Corpus:
         parts = np.ones(len(columns), bool), columns, bounds
         self._index = sparse.csr_array(parts, (len(self.clauses), len(numbers) + 1)).tocsc()
         self._columns = numbers
+        self._keywords: dict[Pattern, list[int]] = {}
 
     def __len__(self) -> int:
         return len(self.texts)
 
+    @cached_property
+    def predicate_counts(self) -> Counter[str]:
+        return Counter(clause.verbs[0] for clause in self.clauses if not clause.oblique)
+
+    @cached_property
+    def object_counts(self) -> Counter[str]:
+        return Counter(filler for clause in self.clauses for filler in clause.objects)
+
+    @cached_property
+    def lemmas(self) -> dict[str, str]:
+        """Each word's commonest lemma."""
+        counts = Counter(piece[:2] for sentence in self.sentences for piece in sentence.pieces)
+        return dict(pair for pair, _ in reversed(counts.most_common()))
+
+    def has(self, pattern: Pattern) -> bool:
+        return pattern in self._columns
+
     def matches(self, patterns: Sequence[Pattern]) -> sparse.csc_array:
         """Sentences by patterns: 1 where the pattern matches."""
-        clauses = self.clause_matches(patterns)
-        parts = clauses.data, self.homes[clauses.indices], clauses.indptr
-        # The sign is taken after a sentence's clauses are summed.
+        if keywords := Keywords(new := {p for p in patterns if p.is_keyword} - {*self._keywords}):
+            self._keywords |= {keyword: [] for keyword in new}
+            for number, sentence in enumerate(self.sentences):
+                for keyword, _ in keywords.find(sentence.pieces):
+                    self._keywords[keyword].append(number)
+        clauses = self.clause_matches(patterns).tocoo()
+        found = [self._keywords.get(pattern, []) for pattern in patterns]
+        rows = np.concatenate([self.homes[clauses.row], *filter(None, found)])
+        columns = np.append(clauses.col, np.repeat(np.arange(len(found)), list(map(len, found))))
+        parts = np.ones(len(rows)), (rows, columns)
+        # The sign is taken after a sentence's matches are summed.
         return sparse.csc_array(parts, shape=(len(self.sentences), len(patterns))).sign()
 
     def clause_matches(self, patterns: Sequence[Pattern]) -> sparse.csc_array:
@@ -86,26 +115,24 @@ class Corpus:
 
     def exact_patterns(self, minimum: int) -> list[Pattern]:
         """The paper's candidates: one for each clause, if it has at least so many."""
-        counts = Counter(clause.exact for clause in self.clauses if not clause.oblique)
+        counts = Counter(c.exact for c in self.clauses if not (c.oblique or c.nominal))
         return sorted(pattern for pattern, count in counts.items() if count >= minimum)
-
-    def general_patterns(self, minimum: int, classes: Container[str]) -> list[Pattern]:
-        """Patterns with classes and wildcards too, that match at least so many clauses.
-
-        They leave out the words of names, and entity labels that have a class.
-        """
-        exact = Counter(filler for clause in self.clauses for filler in clause.exact)
-        anyhow = Counter(filler for clause in self.clauses for filler in clause.all())
-        usable = {f for f in anyhow if f in classes or f == ANY or 2 * exact[f] >= anyhow[f]}
-        frequent = compress(self._columns, np.diff(self._index.indptr) >= minimum)
-        patterns = sorted(Pattern(*fillers) for fillers in frequent if usable.issuperset(fillers))
-        return [p for p in patterns if p.verb != ANY or any(map(is_lemma, p))]
 
     def examples(self, pattern: Pattern) -> list[str]:
         """The shortest sentences that match, as they are the quickest to judge."""
         texts = {" ".join(self.text_of(n).split()) for n in self.matches([pattern]).indices}
         shortest = sorted(texts, key=lambda text: (len(text), text))[:_EXAMPLES]
         return [shorten(text, _LONGEST_EXAMPLE, placeholder="...") for text in shortest]
+
+    def excerpt(self, sentence: int, pattern: Pattern) -> str:
+        """One printable line round the pattern's word, as a sentence may be a whole table."""
+        text = " ".join(self.text_of(sentence).split())
+        word = pattern.verb.removesuffix(NOUN).partition(" ")[0]
+        forms = (form for form, lemma, _ in self.sentences[sentence].pieces if lemma == word)
+        place = text.lower().find(next(forms, word))
+        start = text.find(" ", place - _BEFORE) + 1 if place > _BEFORE else 0
+        line = "..." * bool(start) + shorten(text[start:], 2 * _BEFORE, placeholder="...")
+        return "".join(filter(str.isprintable, line))
 
     def text_of(self, sentence: int) -> str:
         start, end, *_ = self.sentences[sentence]

@@ -1,4 +1,4 @@
-"""The pattern language: `COMPANY+appoint+PERSON`, `PERSON+resign`, `*+blow up+bridge`."""
+"""The pattern language: `COMPANY+appoint+PERSON`, `PERSON+resign`, `*+attack.n+*`, `crude oil`."""
 
 import re
 from typing import NamedTuple
@@ -6,20 +6,31 @@ from typing import NamedTuple
 from spacy_wrapup.errors import WrapupError
 
 ANY = "*"
+# After a noun that stands in the verb's place, as in `*+acquisition.n+COMPANY`.
+NOUN = ".n"
 ROLES = ("subject", "object")
 # Classes that spacy-wordnet supplies, as in `SYNSET:vessel.n.02` and `DOMAIN:banking`.
 SYNSET, DOMAIN = "SYNSET:", "DOMAIN:"
 
 _CLASS = re.compile(r"[A-Z][A-Z0-9_-]*|SYNSET:[^\s+=#]+\.[nvas]\.\d\d|DOMAIN:[a-z_]+")
 _LEMMA = re.compile(r"\w[\w'’.&/-]*( \w[\w'’.&/-]*)*")
-_EXAMPLES = "Patterns look like COMPANY+appoint+PERSON, PERSON+resign or *+blow up+bridge."
+_KEYWORD = re.compile(r"\w[\w'’.&/ -]*(?:(?<=\w)\*)?")
+_EXAMPLES = (
+    "A line holds one pattern, such as COMPANY+appoint+PERSON, PERSON+resign or *+blow up+bridge, "
+    "or one word or phrase."
+)
 
 
 class Pattern(NamedTuple):
+    # Empty for a keyword, whose words stand in the verb's place.
     subject: str
     verb: str
     # Empty for a verb that has no object.
     object: str = ""
+
+    @property
+    def is_keyword(self) -> bool:
+        return not self.subject
 
     def __str__(self) -> str:
         return "+".join(element for element in self if element)
@@ -39,6 +50,9 @@ def needs_spacy_wordnet(element: str) -> bool:
 
 def parse_pattern(text: str) -> Pattern:
     elements = [" ".join(element.split()) for element in text.split("+")]
+    # People put a phrase in quotation marks, as they do for a search engine.
+    if len(elements) == 1 and _KEYWORD.fullmatch(keyword := elements[0].strip('"“”')):
+        return Pattern("", keyword.strip().lower())
     fault = _fault(elements)
     if fault:
         raise WrapupError(f"{text.strip()!r} is not a pattern: {fault}. {_EXAMPLES}")

@@ -1,15 +1,18 @@
 """From seeds and a corpus to a pattern file's entries."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import islice
+from math import inf
 
 from spacy_wrapup.errors import WrapupError
-from spacy_wrapup.patterns.bindings import Roles
+from spacy_wrapup.patterns.bindings import Roles, noun_slots
 from spacy_wrapup.patterns.corpus import Corpus
-from spacy_wrapup.patterns.language import ANY, Pattern
+from spacy_wrapup.patterns.language import ANY, NOUN, Pattern
+from spacy_wrapup.patterns.events import origin
+from spacy_wrapup.patterns.seeding import respelt
 from spacy_wrapup.patterns.pattern_file import Entry
-from spacy_wrapup.patterns.rankers import Ranker, Task
+from spacy_wrapup.patterns.rankers import Accepted, Ranker, Task
 from spacy_wrapup.patterns.similarity import Lexicon
 from spacy_wrapup.patterns.space import likeness
 from spacy_wrapup.patterns.topic import Topic, fit_topic
@@ -50,22 +53,48 @@ class PatternLearner:
         """`given` holds the seeds, and the patterns that were struck out."""
         seeds = [entry for entry in given if not entry.rejected]
         struck = [entry for entry in given if entry.rejected]
-        patterns = [seed.pattern for seed in seeds]
-        topic = fit_topic(corpus, patterns, self.share) if self.word_model else None
-        rejected = [entry.pattern for entry in struck]
-        task = Task(corpus, patterns, lexicon, topic, rejected, self.alpha, self.beta)
-        turns = track(islice(self.ranker(task), self.iterations), "Learning", self.iterations)
+        task = self.task(corpus, given, lexicon)
         learned = [
-            Entry(pattern, score=round(score, 3), iteration=iteration)
-            for iteration, accepted in enumerate(turns, 1)
+            Entry(pattern, score=min(round(score, 3), self._most), iteration=iteration)
+            for iteration, accepted in track(self.turns(task), "Learning", self.iterations)
             for pattern, score in accepted
         ]
-        new = [entry.pattern for entry in learned]
-        nearest = likeness(new, patterns, lexicon).argmax(axis=0)
-        by_verb = likeness(new, [Pattern(ANY, seed.verb, ANY) for seed in patterns], lexicon)
-        roles = Roles(corpus, seeds, lexicon.classes)
-        for entry, seed, alike in zip(learned, nearest, by_verb.T, strict=True):
-            entry.seed = patterns[seed]
-            entry.slots = roles.of(entry.pattern, seeds[seed], alike[seed])
-        examples = {pattern: corpus.examples(pattern) for pattern in (*patterns, *new)}
-        return Learned([*seeds, *learned, *struck], topic, examples)
+        kept = [*seeds, *respelt(given, corpus), *described(learned, given, task)]
+        examples = {entry.pattern: corpus.examples(entry.pattern) for entry in kept}
+        return Learned([*kept, *struck], task.topic, examples)
+
+    def task(self, corpus: Corpus, given: Sequence[Entry], lexicon: Lexicon) -> Task:
+        seeds = [e.pattern for e in (*given, *respelt(given, corpus)) if not e.rejected]
+        topic = fit_topic(corpus, seeds, self.share) if self.word_model else None
+        rejected = [entry.pattern for entry in given if entry.rejected]
+        return Task(corpus, seeds, lexicon, topic, rejected, self.alpha, self.beta)
+
+    def turns(self, task: Task) -> Iterator[tuple[int, Accepted]]:
+        return enumerate(islice(self.ranker(task), self.iterations), 1)
+
+    @property
+    def _most(self) -> float:
+        """The word model knows a seed by its score of 1."""
+        return 0.999 if self.word_model else inf
+
+
+def described(new: Sequence[Entry], given: Sequence[Entry], task: Task) -> list[Entry]:
+    """The new entries, each with its nearest seed and the slots that it fills."""
+    seeds = [entry for entry in given if not entry.rejected]
+    shapes = [Pattern(ANY, p.verb, ANY) if p.is_keyword else p for p in (e.pattern for e in seeds)]
+    patterns = [entry.pattern for entry in new]
+    nearest = likeness(patterns, shapes, task.lexicon).argmax(axis=0)
+    by_verb = likeness(patterns, [Pattern(ANY, seed.verb, ANY) for seed in shapes], task.lexicon)
+    roles = Roles(task.corpus, seeds, task.lexicon.classes)
+    entries = []
+    for entry, place, alike in zip(new, nearest, by_verb.T, strict=True):
+        if entry.pattern.is_keyword:
+            entries.append(entry)
+            continue
+        if entry.pattern.verb.endswith(NOUN):
+            place = origin(entry.pattern, [seed.pattern for seed in seeds], task)
+            slots = noun_slots(entry.pattern, seeds[place])
+        else:
+            slots = roles.of(entry.pattern, seeds[place], alike[place])
+        entries.append(replace(entry, seed=seeds[place].pattern, slots=slots))
+    return entries

@@ -1,47 +1,81 @@
-"""Finding patterns in one document, and what that makes of its relevance."""
+"""Finding patterns in one document."""
 
-from collections.abc import Iterable, Mapping
-from typing import Any
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
+from typing import Any, NamedTuple
 
-from spacy_wrapup.patterns.language import Pattern
+from spacy_wrapup.patterns.keywords import Keywords, pieces_of
+from spacy_wrapup.patterns.language import NOUN, Pattern
+from spacy_wrapup.patterns.pattern_file import Entry
 from spacy_wrapup.patterns.triples import Occurrence, meant
 from spacy_wrapup.text.tokens import Tokens
 
-# Few relevant documents have no match at all. Tuned with the constants of `topic`.
-_ODDS_AGAINST_NO_MATCH = 3
+
+class Match(NamedTuple):
+    entry: Entry
+    words: Sequence[int]
+    # The verb, the noun that stands for one, or a keyword's last word.
+    verb: int
+    negated: bool
+    subject: int | None = None
+    object: int | None = None
+
+    def stored(self, tokens: Tokens) -> dict[str, Any]:
+        """In the form of `stored.MATCHES`. A match reaches from its first argument to its last."""
+        return {
+            "pattern": str(self.entry.pattern),
+            "start": tokens.starts[min(self.words)],
+            "end": tokens.ends[max(self.words)],
+            "negated": self.negated,
+            "confidence": self.entry.confidence,
+            "verb": tokens.starts[self.verb],
+            "subject": _argument(tokens, self.subject),
+            "object": _argument(tokens, self.object),
+        }
 
 
-def find_matches(
-    tokens: Tokens, triples: Iterable[Occurrence], confidences: Mapping[Any, float]
-) -> list[dict[str, Any]]:
-    """In the form of `stored.MATCHES`. A match reaches from its first argument to its last."""
-    matches, phrase = [], tokens.grammar.phrase
-    for triple in triples:
-        for pattern in filter(confidences.__contains__, triple.fillers.patterns()):
-            arguments = [word for word in (triple.subject, triple.object) if word is not None]
-            words = [triple.verb, *(word for head in arguments for word in phrase(tokens, head))]
-            matches.append(
-                {
-                    "pattern": str(Pattern(*pattern)),
-                    "start": tokens.starts[min(words)],
-                    "end": tokens.ends[max(words)],
-                    "negated": triple.negated,
-                    "confidence": confidences[pattern],
-                    "verb": tokens.starts[triple.verb],
-                    "subject": _argument(tokens, triple.subject),
-                    "object": _argument(tokens, triple.object),
-                }
-            )
-    return sorted(matches, key=lambda match: (match["start"], match["end"], match["pattern"]))
+class Patterns:
+    """A pattern file's entries, ready to be matched."""
+
+    def __init__(self, entries: Sequence[Entry]) -> None:
+        self.active: dict[Any, Entry] = {e.pattern: e for e in entries if not e.rejected}
+        self._exceptions = {entry.pattern for entry in entries if entry.excepted}
+        self._keywords = Keywords(self.active)
+        heads = (Pattern(*pattern).verb.partition(" ")[0] for pattern in self.active)
+        # Only these need to be read as clauses.
+        self.nouns = {head.removesuffix(NOUN) for head in heads if head.endswith(NOUN)}
+
+    def find(self, tokens: Tokens, triples: Iterable[Occurrence]) -> list[Match]:
+        matches, excepted = list(self._find_keywords(tokens)), set()
+        for fillers, subject, verb, object_, negated in triples:
+            if not self._exceptions.isdisjoint(fillers.patterns()):
+                excepted.add((verb, object_))
+            for entry in filter(None, map(self.active.get, fillers.patterns())):
+                heads = (word for word in (subject, object_) if word is not None)
+                words = [verb, *(w for head in heads for w in tokens.grammar.phrase(tokens, head))]
+                matches.append(Match(entry, words, verb, negated, subject, object_))
+        matches = [match for match in matches if (match.verb, match.object) not in excepted]
+        return sorted(matches, key=lambda m: (min(m.words), max(m.words), str(m.entry.pattern)))
+
+    def _find_keywords(self, tokens: Tokens) -> Iterator[Match]:
+        for bounds in pairwise(tokens.sentence_bounds) if self._keywords else ():
+            for pattern, pieces in self._keywords.find(pieces_of(tokens, range(*bounds))):
+                words = [piece.word for piece in pieces]
+                negated, _ = tokens.grammar.modality(tokens)
+                yield Match(self.active[pattern], words, words[-1], negated[words[-1]])
 
 
-def document_relevance(by_words: float | None, best_match: float | None) -> float:
-    """At least a half where a seed matches, or any pattern if there is no model of the words."""
-    if by_words is None:
-        return 0.0 if best_match is None else (1 + best_match) / 2
-    if best_match is None:
-        return by_words / (by_words + _ODDS_AGAINST_NO_MATCH * (1 - by_words))
-    return (1 + by_words) / 2 if best_match >= 1 else by_words
+def chosen_sentences(tokens: Tokens, matches: Iterable[Match]) -> list[dict[str, Any]]:
+    """The sentences that tell of the event, whatever their document is about."""
+    best: dict[int, float] = {}
+    for match in matches:
+        sentence = tokens.sentences[match.verb]
+        best[sentence] = max(best.get(sentence, 0), match.entry.confidence)
+    bounds = tokens.sentence_bounds
+    return [
+        {"start": tokens.starts[bounds[n]], "end": tokens.ends[bounds[n + 1] - 1], "relevance": own}
+        for n, own in sorted(best.items())
+    ]
 
 
 def _argument(tokens: Tokens, word: int | None) -> list[int] | None:

@@ -3,6 +3,8 @@
 COMPANY+buy+COMPANY  subject=deal.purchaser  object=deal.acquired
 COMPANY+purchase+COMPANY  score=0.91  iteration=1  seed=COMPANY+buy+COMPANY
 - COMPANY+buy+time   # struck out
+! *+buy+time         # an exception: no pattern matches such a clause
+takeover bid         # a keyword
 """
 
 import re
@@ -12,6 +14,7 @@ from pathlib import Path
 
 from spacy_wrapup.errors import WrapupError
 from spacy_wrapup.formats.documents.texts import decode
+from spacy_wrapup.patterns.classes import read_classes
 from spacy_wrapup.patterns.language import ROLES, Pattern, parse_pattern
 
 _FIELD = re.compile(r"\s(\w+)\s?=")
@@ -42,6 +45,8 @@ class Entry:
     # The seed that a learned pattern is most like.
     seed: Pattern | None = None
     rejected: bool = False
+    # It is rejected, and no other pattern matches its clauses either.
+    excepted: bool = False
     # The user's, from above its line and from the end of it.
     comments: list[str] = field(default_factory=list, compare=False)
     # Where it was read, for messages.
@@ -88,6 +93,7 @@ def distinct(entries: Iterable[Entry]) -> list[Entry]:
                 "Keep one of the two lines."
             )
         first.slots, first.rejected = first.slots | entry.slots, first.rejected or entry.rejected
+        first.excepted |= entry.excepted
         first.comments += entry.comments
     return list(found.values())
 
@@ -98,9 +104,12 @@ def format_entries(entries: Iterable[Entry]) -> str:
 
 
 def _entry(line: str) -> Entry:
-    written, *pairs = _FIELD.split(line.removeprefix("-"))
-    entry = Entry(parse_pattern(written), rejected=line.startswith("-"))
+    mark = line[0] if line[0] in "-!" else ""
+    written, *pairs = _FIELD.split(line.removeprefix(mark))
+    entry = Entry(parse_pattern(written), rejected=bool(mark), excepted=mark == "!")
     pattern, names = entry.pattern, pairs[::2]
+    if pattern.is_keyword:
+        _check_keyword(written, entry, names)
     for name, value in zip(names, map(str.strip, pairs[1::2]), strict=True):
         if names.count(name) > 1:
             raise WrapupError(f"{name}= is given twice. Keep one.")
@@ -123,6 +132,19 @@ def _entry(line: str) -> Entry:
     return entry
 
 
+def _check_keyword(written: str, entry: Entry, fields: list[str]) -> None:
+    if not written.islower() and (named := read_classes().definitions.keys() & written.split()):
+        raise WrapupError(
+            f"{written.strip()!r} is not a pattern: {min(named)} is a class, so it must be joined "
+            "by + to a verb, as in COMPANY+appoint+PERSON. Write a keyword in lower case."
+        )
+    if entry.excepted or set(ROLES) & set(fields):
+        raise WrapupError(
+            f"{entry.pattern} is a keyword, which has no arguments to bind and no clauses to "
+            f"except. If it is a verb, write *+{entry.pattern}+*."
+        )
+
+
 def _line(entry: Entry) -> str:
     fields: dict[str, object] = {
         **entry.slots,
@@ -131,4 +153,5 @@ def _line(entry: Entry) -> str:
         "seed": entry.seed,
     }
     stated = [f"{name}={value}" for name, value in fields.items() if value is not None]
-    return "  ".join([f"{'- ' if entry.rejected else ''}{entry.pattern}", *stated])
+    mark = "! " if entry.excepted else "- " * entry.rejected
+    return "  ".join([f"{mark}{entry.pattern}", *stated])

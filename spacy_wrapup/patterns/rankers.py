@@ -36,8 +36,8 @@ class Task:
         )
         if self.rejected:
             allowed[self._like_rejected(patterns)] = False
-        seeds = set(self.seeds)
-        kept = [n for n in np.flatnonzero(allowed).tolist() if patterns[n] not in seeds]
+        known = {*self.seeds, *self.rejected}
+        kept = [n for n in np.flatnonzero(allowed).tolist() if patterns[n] not in known]
         return [patterns[n] for n in kept], matches[:, kept]
 
     def _like_rejected(self, patterns: Sequence[Pattern]) -> np.ndarray:

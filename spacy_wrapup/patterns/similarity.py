@@ -9,7 +9,7 @@ import numpy as np
 from spacy.vocab import Vocab
 
 from spacy_wrapup.errors import WrapupError
-from spacy_wrapup.lang import grammar
+from spacy_wrapup.lang import Grammar, grammar
 from spacy_wrapup.patterns.classes import Classes
 
 # WordNet has "blow up", but not "merge with": such a verb means only so much of "merge".
@@ -21,16 +21,20 @@ Rows = Callable[[str], np.ndarray]
 Measure = Callable[[float, np.ndarray, np.ndarray], np.ndarray]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Lexicon:
     """What lemmas and classes mean. A class means what its synsets do."""
 
     classes: Classes
     vocab: Vocab
 
+    @property
+    def grammar(self) -> Grammar:
+        return grammar(self.classes.language)
+
     def senses(self, filler: str, pos: str) -> dict[int, float]:
         """Each synset, with how common it is beside the commonest: from 0 to 1."""
-        table = grammar().hierarchy(pos)
+        table = self.grammar.hierarchy(pos)
         if names := self.classes.synsets(filler):
             return {synset: 1.0 for synset in map(table.synset, names) if synset is not None}
         counts, scale = table.senses(filler), 1.0
@@ -41,6 +45,8 @@ class Lexicon:
 
     def vector(self, filler: str) -> np.ndarray:
         """Of unit length, or zero for a word that has none."""
+        if not self.vocab.vectors_length:
+            return np.zeros(0)
         words = [name.split(".")[0] for name in self.classes.synsets(filler)] or filler.split()
         vector = np.sum([np.asarray(self.vocab.get_vector(word)) for word in words], axis=0)
         return vector / (np.linalg.norm(vector) or 1.0)
@@ -66,7 +72,10 @@ def resnik(own: float, others: np.ndarray, shared: np.ndarray) -> np.ndarray:
 
 @dataclass(frozen=True)
 class WordNetSimilarity:
-    """A measure over the closest pair of senses, cut off at `cap` and divided by it."""
+    """A measure over the closest pair of senses, cut off at `cap` and divided by it.
+
+    In a language with no WordNet, the base's vectors stand in. With neither, no words are alike.
+    """
 
     measure: Measure
     cap: float = 1.0
@@ -74,7 +83,11 @@ class WordNetSimilarity:
     weigh_senses: bool = False
 
     def __call__(self, vocabulary: Sequence[str], pos: str, lexicon: Lexicon) -> Rows:
-        table = grammar().hierarchy(pos)
+        if not lexicon.grammar.HAS_WORDNET:
+            if lexicon.vocab.vectors_length:
+                return vector_similarity(vocabulary, pos, lexicon)
+            return lambda word: np.zeros(len(vocabulary))
+        table = lexicon.grammar.hierarchy(pos)
         # A power of 0 makes every sense's weight 1.
         information, power = table.information, int(self.weigh_senses)
         senses = [lexicon.senses(word, pos) for word in vocabulary]
@@ -106,7 +119,7 @@ def vector_similarity(vocabulary: Sequence[str], pos: str, lexicon: Lexicon) -> 
     if not width:
         raise WrapupError(
             "The config compares words by their vectors, and the base pipeline has none. "
-            "Use --base en_core_web_md, or a WordNet similarity."
+            "Use a --base whose name ends in md or lg, or a WordNet similarity."
         )
     vectors = np.array([lexicon.vector(word) for word in vocabulary]).reshape(-1, width)
     return lambda word: np.clip(vectors @ lexicon.vector(word), 0.0, 1.0)

@@ -1,170 +1,125 @@
-"""What the documents with a seed are about, and how many others are about the same.
+"""Which documents are on the seeds' topic: by how much of the seeds they have, and by their words.
 
-Nothing here is fitted to learned patterns. It is the fixed point that keeps them from drifting.
+A seed in a text that is unlike the other seeded ones counts for little, and a text that is like
+them needs little of a seed.
 """
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from functools import lru_cache
 
 import numpy as np
 from scipy import sparse
 from scipy.special import expit
+from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.linear_model import Ridge
 from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import randomized_svd
 
-from spacy_wrapup.patterns.bags import Bags
-from spacy_wrapup.patterns.corpus import Corpus
-from spacy_wrapup.patterns.language import Pattern, is_lemma
-from spacy_wrapup.patterns.word_model import WordModel
+from spacy_wrapup.patterns.corpus import SHARED, Corpus
+from spacy_wrapup.patterns.language import NOUN, Pattern, is_lemma
+from spacy_wrapup.patterns.word_model import TopicModel, hashed, prominence
 
 # With fewer documents than this with a seed, or without one, word statistics say nothing.
 FEWEST_DOCUMENTS = 5
-# The rest were tuned together, on the corpora that docs/patterns.md names.
+# Chosen with topics left out: see docs/patterns.md.
 # A few latent topics part a corpus by field, and many by kind of story.
-_BROAD_TOPICS, _NARROW_TOPICS = 8, 100
-# Of like sentences, broad topics, narrow topics and the seeds' words: the rows of `_weigh`.
-_EVIDENCE_WEIGHTS = (1.0, 0.7, 0.4, 0.8)
-# What a sentence counts for if it has a seed's words, but not in its clause: "attack on a tanker".
-_LOOSE_MATCH = 0.5
-# Topics count for more where they are distinct, up to a lead of 1.2 deviations, squared.
-_MOST_DISTINCT = 1.44
-# The word model: the penalty that keeps it general, the weight of a document's best sentence
-# beside the whole text, and how quickly relevance rises with the score.
-_SHRINKAGE, _BEST_SENTENCE_WEIGHT, _LOG_ODDS_PER_DEVIATION = 2.0, 0.45, 3.0
-# Where relevance starts, in deviations: linear in the log of the seeded share, and in skew.
-_CUT, _MOST_SKEW = (-1.33, -0.78, -0.2), 3.0
-# Seeds favour typical documents, so their ranks give too small a share. Yet some never belong.
-_UNDERCOUNT, _MOST_SHARE = 1.75, 0.95
+_BROAD_TOPICS, _NARROW_TOPICS, _SHRINKAGE = 8, 100, 3.0
+# In log odds: the weights of the seeds, of narrow and of broad topics, and the bias.
+_BY_SEEDS, _BY_NARROW, _BY_BROAD, _BIAS = 4.4, 2.5, 3.0, -5.5
+# What the words of patterns count for outside their clauses, if the user gave keywords too.
+_BESIDE_KEYWORDS = 0.3
 
 
 @dataclass(frozen=True)
 class Topic:
-    model: WordModel
-    # The share of the corpus that is taken for relevant.
-    share: float
+    model: TopicModel
     # Each document's probability of being relevant.
     relevance: np.ndarray
-    # How like the seeds' documents and sentences each one is: 0 is average, and 1 is as they are.
-    documents: np.ndarray
-    sentences: np.ndarray
+    # How like the seeded documents each one is: 0 is average, and 1 is as they are.
+    typicality: np.ndarray
+    # How well a text's topics foretell a seed in it, from 0 to 1.
+    distinctness: float
+    # Those that say most for the topic first.
+    words: list[str]
+
+    @property
+    def share(self) -> float:
+        return float((self.relevance >= 0.5).mean())
 
 
-class _Seeded(NamedTuple):
-    """How surely each sentence and each document has a seed, and which words are the seeds'."""
+class _Texts:
+    """The documents by those words that two or more of them have, and by latent topics."""
 
-    sentences: np.ndarray
-    documents: np.ndarray
-    words: np.ndarray
+    def __init__(self, corpus: Corpus) -> None:
+        # The empty word gives the vectoriser a vocabulary even where the corpus has none.
+        counter = CountVectorizer(analyzer=list, dtype=np.float64)
+        counts = counter.fit_transform([*(s.words for s in corpus.sentences), [""]])[:-1]
+        frequencies = corpus.by_document(counts).sign().sum(axis=0)
+        shared = frequencies >= SHARED
+        self.words: list[str] = counter.get_feature_names_out()[shared].tolist()
+        self.idf = np.log((len(corpus) + 1) / frequencies[shared])
+        self.amounts = _amounts(corpus, counts[:, shared])
+        if self.words:
+            self.vectors = sparse.csr_array(normalize(self.amounts @ sparse.diags_array(self.idf)))
+            size = min(_NARROW_TOPICS, len(corpus) // FEWEST_DOCUMENTS, len(self.words))
+            self._topics = self.vectors @ randomized_svd(self.vectors, size, random_state=0)[2].T
+
+    def typicality(self, seeded: np.ndarray, dimensions: int) -> tuple[np.ndarray, float]:
+        """What ridge regression on the other documents foretells for each, and how well."""
+        topics = normalize(self._topics[:, :dimensions])
+        topics -= topics.mean(axis=0)
+        solved = topics @ np.linalg.inv(topics.T @ topics + _SHRINKAGE * np.eye(topics.shape[1]))
+        own, centred = (solved * topics).sum(axis=1), seeded - seeded.mean()
+        foretold = (solved @ (topics.T @ centred) - own * centred) / (1 - own)
+        lead = np.average(foretold, weights=seeded) - foretold.mean()
+        if lead < 1e-6:
+            return np.zeros(len(seeded)), 0.0
+        typicality = ((foretold - foretold.mean()) / lead).clip(-1, 1.5)
+        return typicality, float(np.corrcoef(foretold, seeded)[0, 1])
+
+
+# Kept, as the topic is fitted again after each of the user's answers.
+_texts = lru_cache(maxsize=1)(_Texts)
 
 
 def fit_topic(corpus: Corpus, seeds: Sequence[Pattern], share: float | None = None) -> Topic | None:
     """None where the corpus is too small, or its seeded documents are like all the others."""
-    bags = Bags(corpus)
-    seeded = _find_seeded(bags, seeds)
-    has_seed = seeded.documents > 0
-    if not bags.words or min(has_seed.sum(), (~has_seed).sum()) < FEWEST_DOCUMENTS:
+    matched = _amounts(corpus, corpus.matches(seeds)).sum(axis=1)
+    seeded = np.count_nonzero(matched)
+    if min(seeded, len(corpus) - seeded) < FEWEST_DOCUMENTS or not (texts := _texts(corpus)).words:
         return None
-    by_sentences, _, topics, _ = evidence = _weigh(bags, seeded)
-    # Where the whole corpus is on one theme, topics tell little, and one sentence must decide.
-    distinctness = max(topics[has_seed].mean(), 0) ** 2
-    by_topics = min(distinctness, _MOST_DISTINCT) * topics
-    documents = _relative(np.dot(_EVIDENCE_WEIGHTS, evidence) + by_topics, has_seed)
-    if documents is None:
+    cues = _cues(texts, seeds, np.tanh(matched))
+    strength = np.tanh(matched + texts.amounts @ cues)
+    narrow, distinctness = texts.typicality(strength, _NARROW_TOPICS)
+    broad, breadth = texts.typicality(strength, _BROAD_TOPICS)
+    if not (distinctness or share):
         return None
-    # A seed's own words would only find the seed again.
-    contexts = bags.weighted(bags.counts.sign(), ~seeded.words)
-    sentences = _relative(_affinity(contexts, seeded.sentences), seeded.sentences > 0)
-    weights, scores = _fit_words(bags, seeded, documents, distinctness)
-    share = share or _estimate_share(scores, by_sentences, topics, seeded.documents)
-    bias = -float(np.quantile(scores, 1 - share))
-    table = np.column_stack([bags.idf, *weights]).round(4).tolist()
-    return Topic(
-        WordModel.of(dict(zip(bags.words, table, strict=True)), round(bias, 4)),
-        share,
-        expit(scores + bias),
-        documents,
-        documents[corpus.documents] if sentences is None else sentences,
-    )
+    # A table of words is all that a pipeline needs to say the same of a new text.
+    table = Ridge(0.3).fit(texts.vectors, _BY_NARROW * narrow + _BY_BROAD * breadth * broad)
+    odds = _BY_SEEDS * strength + texts.vectors @ table.coef_
+    bias = -np.quantile(odds, 1 - share) if share else _BIAS + table.intercept_
+    by_pattern = corpus.by_document(corpus.matches([p for p in seeds if not p.is_keyword]))
+    floor = 0.5 * (by_pattern.sum(axis=1) > 0)
+    rows = np.column_stack([texts.idf, table.coef_, cues]).round(4).tolist()
+    words = dict(sorted(zip(map(hashed, texts.words), rows, strict=True)))
+    model = TopicModel(words, round(float(bias), 4), _BY_SEEDS)
+    telling = [texts.words[n] for n in np.argsort(-table.coef_, kind="stable")]
+    return Topic(model, np.maximum(expit(odds + bias), floor), narrow, distinctness, telling)
 
 
-def _find_seeded(bags: Bags, seeds: Sequence[Pattern]) -> _Seeded:
-    sentences = bags.corpus.matches(seeds).sum(axis=1).clip(max=1)
-    words = np.zeros(len(bags.words), bool)
-    for seed in seeds:
-        forms = [bags.forms_of(element.split()[0]) for element in seed if is_lemma(element)]
-        words |= np.any(forms, axis=0)
-        if len(forms) > 1:
-            has_all = np.all([bags.counts @ own > 0 for own in forms], axis=0)
-            sentences = np.maximum(sentences, _LOOSE_MATCH * has_all)
-    return _Seeded(sentences, bags.best_in_document(sentences), words)
+def _amounts(corpus: Corpus, counts: sparse.sparray) -> sparse.csr_array:
+    """From each sentence's counts, how much each document has: early ones above all."""
+    places = np.arange(len(corpus.documents)) - np.searchsorted(corpus.documents, corpus.documents)
+    return corpus.by_document(sparse.diags_array(prominence(places)) @ counts).sqrt()
 
 
-def _weigh(bags: Bags, seeded: _Seeded) -> list[np.ndarray]:
-    """What speaks for each document, in standard deviations."""
-    by_document, prominence = bags.corpus.by_document, bags.prominence
-    likeness = _affinity(bags.sentences, seeded.sentences)
-    texts = bags.weighted(by_document(bags.counts).sqrt())
-    dimensions = min(_NARROW_TOPICS, len(bags.corpus) // FEWEST_DOCUMENTS, len(bags.words))
-    topics = texts @ randomized_svd(texts, dimensions, n_iter=7, random_state=0)[2].T
-    seed_words = bags.counts.sign() @ (bags.idf * seeded.words)
-    return [
-        _standard(by_document(likeness * prominence) / by_document(prominence).clip(min=1)),
-        _standard(_affinity(normalize(topics[:, :_BROAD_TOPICS]), seeded.documents)),
-        _standard(_affinity(normalize(topics), seeded.documents)),
-        _standard(np.sqrt(by_document(seed_words * np.sqrt(prominence)))),
-    ]
-
-
-def _fit_words(
-    bags: Bags, seeded: _Seeded, typicality: np.ndarray, distinctness: float
-) -> tuple[list[np.ndarray], np.ndarray]:
-    """The words' weights in a text and in a sentence, and the log odds that documents get."""
-    counts = bags.corpus.by_document(sparse.diags_array(bags.prominence) @ bags.counts)
-    texts = bags.weighted(counts.sqrt())
-    in_text = Ridge(_SHRINKAGE).fit(texts, typicality).coef_
-    in_sentence = bags.sentences.T @ (seeded.sentences - seeded.sentences.mean())
-    whole, best = texts @ in_text, bags.best_in_document(bags.sentences @ in_sentence)
-    factors = np.array([distinctness / _spread(whole), _BEST_SENTENCE_WEIGHT / _spread(best)])
-    factors *= _LOG_ODDS_PER_DEVIATION / _spread(factors @ [whole, best])
-    return [factors[0] * in_text, factors[1] * in_sentence], factors @ [whole, best]
-
-
-def _estimate_share(
-    scores: np.ndarray, by_sentences: np.ndarray, topics: np.ndarray, seeded: np.ndarray
-) -> float:
-    """The larger of two estimates, as each falls short where the seeds miss much."""
-    # Relevance starts further above the mean where few documents have a seed, but less so where
-    # a long tail of others has sentences like theirs.
-    skew = min((by_sentences**3).mean(), _MOST_SKEW)
-    by_spread = (_standard(scores) >= np.dot(_CUT, [1, np.log(seeded.mean()), skew])).mean()
-    # If half of the seeded documents outscore all but 5% of the corpus, 10% is relevant.
-    recalls = np.linspace(0.1, 0.5, 7)
-    cuts = np.quantile(topics[seeded > 0], 1 - recalls)
-    shares = (topics[:, None] >= cuts).mean(axis=0) / recalls
-    by_rank = np.tanh(_UNDERCOUNT * np.exp(np.log(shares.clip(max=1)).mean()))
-    return float(min(max(by_spread, by_rank), _MOST_SHARE))
-
-
-def _spread(scores: np.ndarray) -> float:
-    return float(scores.std()) or 1.0
-
-
-def _standard(scores: np.ndarray) -> np.ndarray:
-    return (scores - scores.mean()) / _spread(scores)
-
-
-def _affinity(rows: sparse.sparray | np.ndarray, chosen: np.ndarray) -> np.ndarray:
-    """Each row's mean product with the other chosen rows, less that with all other rows."""
-    own = (rows * rows).sum(axis=1)
-
-    def with_others(weights: np.ndarray) -> np.ndarray:
-        return (rows @ (rows.T @ weights) - weights * own) / (weights.sum() - weights)
-
-    return with_others(chosen) - with_others(np.ones(len(chosen)))
-
-
-def _relative(scores: np.ndarray, chosen: np.ndarray) -> np.ndarray | None:
-    lead = scores[chosen].mean() - scores.mean()
-    return (scores - scores.mean()) / lead if lead > 1e-6 * np.abs(scores).max() else None
+def _cues(texts: _Texts, seeds: Sequence[Pattern], matched: np.ndarray) -> np.ndarray:
+    """Patterns miss most texts. So their words count too, as far as they keep to such texts."""
+    wanted = set()
+    for subject, verb, object_ in (seed for seed in seeds if not seed.is_keyword):
+        wanted.update([*filter(is_lemma, (subject, object_))] or [verb.removesuffix(NOUN)])
+    typicality, _ = texts.typicality(matched, _NARROW_TOPICS)
+    fit = (texts.amounts.T @ typicality / texts.amounts.sum(axis=0)).clip(0, 1)
+    weight = _BESIDE_KEYWORDS if any(seed.is_keyword for seed in seeds) else 1.0
+    return weight * fit * [word in wanted for word in texts.words]

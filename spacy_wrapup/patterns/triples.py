@@ -1,13 +1,13 @@
 """Clauses as patterns see them. Matching and learning both start here, so they cannot disagree."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from functools import cache
 from itertools import product
 from typing import NamedTuple
 
 from spacy_wrapup.patterns.classes import Classes
-from spacy_wrapup.patterns.language import ANY, Pattern, is_class, is_lemma
+from spacy_wrapup.patterns.language import ANY, NOUN, Pattern, is_class, is_lemma
 from spacy_wrapup.text.tokens import Tokens
 
 # A long list of subjects is not multiplied by a long list of prepositional objects.
@@ -27,6 +27,8 @@ class Fillers(NamedTuple):
     oblique: bool
     # Where the subject or the object is a name, its first word: enough to know it again.
     names: tuple[str, str]
+    # Whether a noun stands in the verb's place.
+    nominal: bool = False
 
     @property
     def exact(self) -> Pattern:
@@ -50,25 +52,36 @@ class Occurrence(NamedTuple):
     negated: bool
 
 
-def find_triples(tokens: Tokens, classes: Classes, more: MoreClasses) -> list[Occurrence]:
-    """A triple for each clause, and one more for each of its verb's prepositions."""
+def find_triples(
+    tokens: Tokens, classes: Classes, more: MoreClasses, nouns: Container[str] | None = None
+) -> list[Occurrence]:
+    """A triple for each clause, and one more for each of its verb's prepositions.
+
+    These `nouns` are read as clauses too, or with None, all.
+    """
 
     @cache
     def fillers(word: int) -> tuple[str, ...]:
-        nouns = tokens.grammar.antecedents(tokens).get(word, word), meant(tokens, word), word
-        names = (name for noun in nouns for name in (*_names(tokens, noun, classes), *more(noun)))
+        heads = tokens.grammar.antecedents(tokens).get(word, word), meant(tokens, word), word
+        names = (name for noun in heads for name in (*_names(tokens, noun, classes), *more(noun)))
         return (*dict.fromkeys(names), ANY)
 
-    triples, clauses = [], tokens.grammar.clauses(tokens)
+    triples, clauses = [], [(clause, False) for clause in tokens.grammar.clauses(tokens)]
+    for word, pos in enumerate(tokens.pos):
+        if pos == "NOUN" and (nouns is None or tokens.lemmas[word] in nouns):
+            clauses += [(clause, True) for clause in tokens.grammar.noun_clauses(tokens, word)]
     subjects_of: dict[int, list[int | None]] = defaultdict(list)
-    for subject, verb, object_, predicate, negated, _, prepositions, _ in clauses:
+    for (subject, verb, object_, predicate, negated, _, prepositions, _), nominal in clauses:
         if not is_lemma(predicate):
             continue
-        places = [((predicate, *dict.fromkeys(more(verb)), ANY), object_, False)]
+        # A wildcard stands for any verb, and for no noun.
+        predicate, any_verb = (predicate + NOUN, ()) if nominal else (predicate, (ANY,))
+        classed = () if nominal else dict.fromkeys(more(verb))
+        places = [((predicate, *classed, *any_verb), object_, False)]
         if subject not in subjects_of[verb] and len(subjects_of[verb]) < _MOST_OBLIQUE_SUBJECTS:
             subjects_of[verb].append(subject)
             places += [
-                ((f"{predicate} {preposition}", ANY), noun, True)
+                ((f"{predicate} {preposition}", *any_verb), noun, True)
                 for preposition, noun in prepositions
                 if is_lemma(preposition)
             ]
@@ -76,7 +89,7 @@ def find_triples(tokens: Tokens, classes: Classes, more: MoreClasses) -> list[Oc
         for verbs, noun, oblique in places:
             objects = ("", ANY) if noun is None else fillers(noun)
             names = _name(tokens, subject), _name(tokens, noun)
-            every = Fillers(subjects, verbs, objects, oblique, names)
+            every = Fillers(subjects, verbs, objects, oblique, names, nominal)
             triples.append(Occurrence(every, subject, verb, noun, negated))
     return triples
 

@@ -1,4 +1,4 @@
-"""How relevant a document's words make it: a linear model that is a plain table."""
+"""How relevant a document is: linear models of its words, each of which is a plain table."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
@@ -11,7 +11,8 @@ from spacy.strings import hash_string  # type: ignore[attr-defined]
 
 from spacy_wrapup.text.tokens import Tokens
 
-_IN_TEXT, _IN_SENTENCE = 1, 2
+# The sentence of each match, its pattern, and its confidence.
+Matched = Sequence[tuple[int, Any, float]]
 
 
 def common_words(tokens: Tokens) -> list[list[str]]:
@@ -28,36 +29,76 @@ def prominence(sentence: Any) -> Any:
     return 1 / (1 + sentence)
 
 
-@dataclass(frozen=True)
-class WordModel:
-    """The log odds are those of the text as a whole, plus those of its best sentence."""
+def hashed(word: str) -> str:
+    return str(hash_string(word))
 
+
+@dataclass(frozen=True)
+class _Table:
     # By a lemma's hash, so that a pipeline does not list the words of its corpus: the inverse
-    # document frequency, and the weights in a text and in a sentence.
+    # document frequency, the weight in a text, and one more weight.
     words: dict[str, Sequence[float]]
     bias: float
 
-    @classmethod
-    def of(cls, words: Mapping[str, Sequence[float]], bias: float) -> "WordModel":
-        return cls(dict(sorted((_hashed(word), row) for word, row in words.items())), bias)
+    def _known(self, lemmas: Iterable[str]) -> list[str]:
+        return [word for word in map(hashed, lemmas) if word in self.words]
 
-    def probability(self, sentences: Iterable[list[str]]) -> float:
-        counts: dict[str, float] = defaultdict(float)
-        best = 0.0
-        for place, lemmas in enumerate(sentences):
-            known = [word for word in map(_hashed, lemmas) if word in self.words]
-            best = max(best, self._score(dict.fromkeys(known, 1), _IN_SENTENCE))
-            for word in known:
-                counts[word] += prominence(place)
-        if not counts:
-            return 0.0
-        return (1 + tanh((self.bias + self._score(counts, _IN_TEXT) + best) / 2)) / 2
-
-    def _score(self, counts: Mapping[str, float], column: int) -> float:
+    def _score(self, counts: Mapping[str, float], column: int = 1) -> float:
         values = {word: sqrt(count) * self.words[word][0] for word, count in counts.items()}
         total = sum(value * self.words[word][column] for word, value in values.items())
         return total / (hypot(*values.values()) or 1)
 
 
-def _hashed(word: str) -> str:
-    return str(hash_string(word))
+@dataclass(frozen=True)
+class TopicModel(_Table):
+    """A word's third figure is how much of a seed it counts for."""
+
+    by_seeds: float
+
+    def relevance(self, sentences: Sequence[list[str]], matched: Matched) -> float:
+        counts = _counts(enumerate(map(self._known, sentences)))
+        seeds = dict.fromkeys((place, pattern) for place, pattern, sure in matched if sure >= 1)
+        strength = sum(map(sqrt, _counts((place, [pattern]) for place, pattern in seeds).values()))
+        strength += sum(sqrt(count) * self.words[word][2] for word, count in counts.items())
+        if not (counts or seeds):
+            return 0.0
+        chance = _logistic(self.bias + self._score(counts) + self.by_seeds * tanh(strength))
+        # A pattern says what the user wants, but a keyword may have been meant in another sense.
+        return max(chance, 0.5) if any(not pattern.is_keyword for _, pattern in seeds) else chance
+
+
+class FirstWordModel(_Table):
+    """What format 1 stored. A word's third figure is its weight in the text's best sentence."""
+
+    def relevance(self, sentences: Sequence[list[str]], matched: Matched) -> float:
+        known = list(map(self._known, sentences))
+        best = max([0.0, *(self._score(dict.fromkeys(words, 1), 2) for words in known)])
+        counts = _counts(enumerate(known))
+        chance = _logistic(self.bias + self._score(counts) + best) if counts else 0.0
+        if not matched:
+            return chance / (chance + 3 * (1 - chance))
+        return (1 + chance) / 2 if any(sure >= 1 for *_, sure in matched) else chance
+
+
+WordModel = TopicModel | FirstWordModel
+
+
+def document_relevance(
+    model: WordModel | None, sentences: Sequence[list[str]], matched: Matched
+) -> float:
+    """With no model of the words, it is at least a half where any pattern matches."""
+    if model:
+        return model.relevance(sentences, matched)
+    return max(((1 + sure) / 2 for *_, sure in matched), default=0.0)
+
+
+def _counts(sentences: Iterable[tuple[int, list[Any]]]) -> dict[Any, float]:
+    counts: dict[Any, float] = defaultdict(float)
+    for place, items in sentences:
+        for item in items:
+            counts[item] += prominence(place)
+    return counts
+
+
+def _logistic(odds: float) -> float:
+    return (1 + tanh(odds / 2)) / 2

@@ -16,6 +16,7 @@ from spacy_wrapup.formats.atomic import replacing
 from spacy_wrapup.formats.documents.texts import decode
 from spacy_wrapup.model.schema import Schema
 from spacy_wrapup.patterns import spacy_wordnet
+from spacy_wrapup.patterns.asking import Answerer, interview
 from spacy_wrapup.patterns.bindings import bound_schema, concept_entries, with_slots_of
 from spacy_wrapup.patterns.classes import Classes
 from spacy_wrapup.patterns.corpus import Analysis, Corpus, analyse
@@ -88,9 +89,12 @@ class Bootstrapper:
         examples: Path | None = None,
         edits: Sequence[Entry] = (),
         schema: Schema | None = None,
+        answer: Answerer | None = None,
+        questions: int = 0,
     ) -> Learned:
         given = self._given(seeds, edits)
         if schema := schema or bound_schema([entry for entry in given if not entry.rejected]):
+            schema = schema.in_language(self.nlp.lang or "en")
             given = [entry if entry.rejected else with_slots_of(schema, entry) for entry in given]
         if examples is None:
             _check_any_left(given)
@@ -104,6 +108,8 @@ class Bootstrapper:
             self.notify(message)
         # Nor must the number of cores.
         with threadpool_limits(1):
+            if answer:
+                given = interview(learner, corpus, given, self.lexicon, answer, questions)
             learned = learner(corpus, given, self.lexicon)
         # Comments on patterns that are gone move to the top.
         by_pattern = {entry.pattern: entry for entry in learned.entries}
@@ -181,5 +187,5 @@ def _check_any_left(given: Sequence[Entry]) -> None:
     if all(entry.rejected for entry in given):
         raise WrapupError(
             "There is no seed to start from. Give --seeds a file with lines such as "
-            "COMPANY+appoint+PERSON, or --examples a file with a sentence a line."
+            "COMPANY+appoint+PERSON or keywords, or --examples a file with a sentence a line."
         )

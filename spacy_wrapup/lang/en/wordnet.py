@@ -48,13 +48,29 @@ class Hierarchy:
         row = slice(*self._senses_starts[word : word + 2])
         return dict(zip(self._senses[row].tolist(), self._sense_counts[row].tolist(), strict=True))
 
+    def parents(self, synset: int) -> list[int]:
+        return self._parents[slice(*self._parents_starts[synset : synset + 2])].tolist()
+
     def ancestors(self, synset: int) -> list[int]:
         """The synset itself and all above it, nearest first."""
         found = [synset]
         for below in found:
-            row = slice(*self._parents_starts[below : below + 2])
-            found.extend(parent for parent in self._parents[row].tolist() if parent not in found)
+            found.extend(parent for parent in self.parents(below) if parent not in found)
         return found
+
+    def eventhood(self, synset: int) -> float:
+        """Of a noun synset: how surely it is something that happens, from 0 to 1."""
+        return float(_array("events")[synset])
+
+    def origins(self, synset: int) -> list[int]:
+        """The verb synsets that a noun synset is derived from."""
+        return _row("origins", synset)
+
+    def verbs(self, noun: str) -> list[str]:
+        """The verbs that a noun is derived from: "acquire" for "acquisition"."""
+        word = _position(self._words, noun.replace(" ", "_"))
+        found = () if word is None else _row("verbs", word)
+        return [hierarchy("v")._words[verb].replace("_", " ") for verb in found]
 
     def below(self, synsets: np.ndarray) -> "csc_array":
         """These synsets by all: true where the first is the second, or lies under it."""
@@ -96,6 +112,16 @@ def verb_stem(lemma: str, form: str) -> str | None:
     stems = (lemma, form[:-1], form[:-2]) if form.endswith("ed") else (lemma,)
     stems = stems[::-1] if form.endswith("lled") else stems
     return next((stem for stem in stems if hypernyms(stem, "v")), None)
+
+
+@cache
+def _array(name: str) -> np.ndarray:
+    with np.load(TABLE) as table:
+        return table[name]
+
+
+def _row(name: str, number: int) -> list[int]:
+    return _array(name)[slice(*_array(f"{name}_starts")[number : number + 2])].tolist()
 
 
 def _position(names: list[str], name: str) -> int | None:
