@@ -37,7 +37,7 @@ def make_word_vectors() -> Any:
 
 
 @registry.misc("wrapup.EventRanker.v1")
-def make_event_ranker(threshold: float = 0.55) -> Any:
+def make_event_ranker(threshold: float = 0.65) -> Any:
     return _module("events").EventRanker(threshold)
 
 

@@ -23,9 +23,10 @@ from spacy_wrapup.patterns.similarity import Lexicon
 # A word further off than this is not looked at, and none is certain before the corpus is asked.
 _LEAST_MEANING, _MOST_MEANING = 0.05, 0.9
 # The odds of a verb's own noun count in full, and those of any other word for so much.
-_OTHER_WORD = 0.5
+_OTHER_WORD = 0.25
+_MOST_RATIO = 2.5
 # In log odds: the weight of the object's log likelihood ratio, and of being in the seeds' topic.
-_BY_ARGUMENT, _BY_TOPIC = 0.5, 2.0
+_BY_ARGUMENT, _BY_TOPIC = 0.5, 8.0
 
 
 @dataclass(frozen=True)
@@ -60,7 +61,7 @@ def propose(task: Task) -> dict[Pattern, float]:
 
     def ratio(filler: str) -> float:
         expected = corpus.object_counts[filler] * seeded.mean()
-        return log((objects[filler] + 1) / (expected + 1)) if is_lemma(filler) else 0.0
+        return min(log((objects[filler] + 1) / (expected + 1)), _MOST_RATIO) if is_lemma(filler) else 0.0
 
     odds = logit([priors[p] for p in patterns])
     odds += _BY_ARGUMENT * np.array([ratio(pattern.object) for pattern in patterns])
@@ -68,7 +69,7 @@ def propose(task: Task) -> dict[Pattern, float]:
         # A rare pattern is taken to match in one more document, which says nothing.
         documents = corpus.by_document(matches).sign()
         lean = documents.T @ (task.topic.typicality.clip(0, 1) - 0.5) / (documents.sum(axis=0) + 1)
-        odds += _BY_TOPIC * task.topic.distinctness * 2 * lean
+        odds += _BY_TOPIC * task.topic.distinctness**2 * lean
     ranked = sorted(zip(patterns, expit(odds).tolist(), strict=True), key=lambda pair: -pair[1])
     return dict(ranked)
 
@@ -88,11 +89,11 @@ def _by_meaning(task: Task) -> dict[Pattern, float]:
     for shape, own in groups.items():
         chances = (1 - np.prod([1 - near[verb] for verb in sorted(own)], axis=0)) * (1 - doubt / 2)
         for n in np.flatnonzero(chances >= _LEAST_MEANING).tolist():
-            word, chance = predicates[n].removesuffix(NOUN), min(chances[n], _MOST_MEANING)
+            word, chance = predicates[n].removesuffix(NOUN), chances[n]
             if word not in own and own.isdisjoint(meaning.verbs(word)):
                 chance = expit(logit(chance) + log(_OTHER_WORD))
             for pattern in reworded(shape, predicates[n]):
-                priors[pattern] = max(priors.get(pattern, 0), chance)
+                priors[pattern] = max(priors.get(pattern, 0), min(chance, _MOST_MEANING))
     return priors
 
 

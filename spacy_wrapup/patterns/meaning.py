@@ -73,7 +73,7 @@ class _ByWordNet:
         return rows.clip(max=1)
 
     def _meant(self, verb: str, others: Sequence[str]) -> dict[int, float]:
-        """Beside "acquire" and "obtain", "secure" does not mean "fasten". The likeliest has 1."""
+        """Each sense's chance. Beside "acquire" and "obtain", "secure" is hardly "fasten"."""
         weights = {}
         for sense, chance in self._senses(verb, "v").items():
             family = {sense, *self._verbs.parents(sense)}
@@ -84,7 +84,7 @@ class _ByWordNet:
                 if not family.isdisjoint((synset, *self._verbs.parents(synset)))
             )
             weights[sense] = chance * (_UNSHARED + shared / max(len(others), 1))
-        return {sense: weight / max(weights.values()) for sense, weight in weights.items()}
+        return {sense: weight / sum(weights.values()) for sense, weight in weights.items()}
 
     def _events(self, predicate: str) -> Counter[int]:
         found: Counter = Counter()

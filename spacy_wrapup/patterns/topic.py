@@ -26,9 +26,10 @@ FEWEST_DOCUMENTS = 5
 # A few latent topics part a corpus by field, and many by kind of story.
 _BROAD_TOPICS, _NARROW_TOPICS, _SHRINKAGE = 8, 100, 3.0
 # In log odds: the weights of the seeds, of narrow and of broad topics, and the bias.
-_BY_SEEDS, _BY_NARROW, _BY_BROAD, _BIAS = 4.4, 2.5, 3.0, -5.5
+_BY_SEEDS, _BY_NARROW, _BY_BROAD, _BIAS = 4.4, 2.5, 5.0, -5.3
 # What the words of patterns count for outside their clauses, if the user gave keywords too.
 _BESIDE_KEYWORDS = 0.3
+_TABLE_SHRINKAGE = 0.1
 
 
 @dataclass(frozen=True)
@@ -86,17 +87,19 @@ _texts = lru_cache(maxsize=1)(_Texts)
 def fit_topic(corpus: Corpus, seeds: Sequence[Pattern], share: float | None = None) -> Topic | None:
     """None where the corpus is too small, or its seeded documents are like all the others."""
     matched = _amounts(corpus, corpus.matches(seeds)).sum(axis=1)
-    seeded = np.count_nonzero(matched)
-    if min(seeded, len(corpus) - seeded) < FEWEST_DOCUMENTS or not (texts := _texts(corpus)).words:
+    if not (matched.any() and len(corpus) >= 2 * FEWEST_DOCUMENTS and _texts(corpus).words):
         return None
+    texts = _texts(corpus)
     cues = _cues(texts, seeds, np.tanh(matched))
     strength = np.tanh(matched + texts.amounts @ cues)
+    if min(np.count_nonzero(strength), len(corpus) - np.count_nonzero(matched)) < FEWEST_DOCUMENTS:
+        return None
     narrow, distinctness = texts.typicality(strength, _NARROW_TOPICS)
     broad, breadth = texts.typicality(strength, _BROAD_TOPICS)
     if not (distinctness or share):
         return None
     # A table of words is all that a pipeline needs to say the same of a new text.
-    table = Ridge(0.3).fit(texts.vectors, _BY_NARROW * narrow + _BY_BROAD * breadth * broad)
+    table = Ridge(_TABLE_SHRINKAGE).fit(texts.vectors, _BY_NARROW * narrow + _BY_BROAD * breadth * broad)
     odds = _BY_SEEDS * strength + texts.vectors @ table.coef_
     bias = -np.quantile(odds, 1 - share) if share else _BIAS + table.intercept_
     by_pattern = corpus.by_document(corpus.matches([p for p in seeds if not p.is_keyword]))
@@ -121,5 +124,8 @@ def _cues(texts: _Texts, seeds: Sequence[Pattern], matched: np.ndarray) -> np.nd
         wanted.update([*filter(is_lemma, (subject, object_))] or [verb.removesuffix(NOUN)])
     typicality, _ = texts.typicality(matched, _NARROW_TOPICS)
     fit = (texts.amounts.T @ typicality / texts.amounts.sum(axis=0)).clip(0, 1)
+    # A few matches say little, and then a word is taken for half a seed.
+    trust = np.count_nonzero(matched) / (np.count_nonzero(matched) + FEWEST_DOCUMENTS)
+    fit = trust * fit + (1 - trust) / 2
     weight = _BESIDE_KEYWORDS if any(seed.is_keyword for seed in seeds) else 1.0
     return weight * fit * [word in wanted for word in texts.words]
