@@ -81,7 +81,14 @@ def bootstrap(
     edits = earlier_edits(nlp, output)
     cache = options.cache_for(output, cache)
     learned = Bootstrapper(nlp, known, cache, n_process, scheduler, notify).run(
-        learner, texts, given, examples=examples, edits=edits, schema=definition, answer=_ask, questions=ask
+        learner,
+        texts,
+        given,
+        examples=examples,
+        edits=edits,
+        schema=definition,
+        answer=_ask,
+        questions=ask,
     )
     with saving(nlp, output, overwrite):
         save_examples(learned, output)
@@ -96,7 +103,9 @@ def _ask(question: "Question", corpus: "Corpus") -> bool | None:
     from spacy_wrapup.patterns.asking import Enough
 
     part = f", a part of your seed {question.within}," if question.within else ""
-    print(f"\n{question.pattern}{part} matches sentences such as these ({question.count:,} in all):")
+    print(
+        f"\n{question.pattern}{part} matches sentences such as these ({question.count:,} in all):"
+    )
     for sentence in question.sentences:
         print(f"  > {corpus.excerpt(sentence, question.pattern)}")
     while True:

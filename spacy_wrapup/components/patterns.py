@@ -26,7 +26,14 @@ from spacy_wrapup.patterns.pattern_file import (
 )
 from spacy_wrapup.patterns.spacy_wordnet import wordnet_classes
 from spacy_wrapup.patterns.triples import Occurrence, find_triples
-from spacy_wrapup.patterns.word_model import FirstWordModel, TopicModel, WordModel, common_words, document_relevance, hashed
+from spacy_wrapup.patterns.word_model import (
+    FirstWordModel,
+    TopicModel,
+    WordModel,
+    common_words,
+    document_relevance,
+    hashed,
+)
 from spacy_wrapup.text.tokens import Tokens
 
 PATTERN_FILE = "patterns.txt"
@@ -49,6 +56,8 @@ class PatternMatcher(Annotator, Stateful):
     def __init__(self, nlp: Language, name: str) -> None:
         self.name = name
         self.classes = read_classes(language=nlp.lang)
+        # A pipeline of format 1 was trained on arguments as the parse gives them, and keeps those.
+        self._plain = False
         self.use([])
 
     def set_up(self, patterns: Any = None, classes: Any = None) -> None:
@@ -68,10 +77,12 @@ class PatternMatcher(Annotator, Stateful):
         used = (name for e in entries if e.excepted or not e.rejected for name in e.pattern)
         self._from_wordnet = frozenset(filter(needs_spacy_wordnet, used))
 
-    def triples(self, doc: Doc, tokens: Tokens, nouns: Container[str] | None = None) -> list[Occurrence]:
+    def triples(
+        self, doc: Doc, tokens: Tokens, nouns: Container[str] | None = None
+    ) -> list[Occurrence]:
         self.require(doc, stored.SVO, "clauses", "wrapup_svo")
         more = wordnet_classes(doc, tokens, self._from_wordnet)
-        return find_triples(tokens, self.classes, more, nouns)
+        return find_triples(tokens, self.classes, more, nouns, self._plain)
 
     def annotate(self, doc: Doc, tokens: Tokens) -> None:
         triples = self.triples(doc, tokens, self._patterns.nouns)
@@ -84,7 +95,9 @@ class PatternMatcher(Annotator, Stateful):
         matched = [(tokens.sentences[m.verb], m.entry.pattern, m.entry.confidence) for m in matches]
         words = common_words(tokens) if self.word_model else []
         score = round(document_relevance(self.word_model, words, matched), 4)
-        doc.user_data[stored.MATCHES] = [match.stored(tokens) for match in matches]
+        doc.user_data[stored.MATCHES] = [
+            self._patterns.stored(tokens, match, self.classes, self._plain) for match in matches
+        ]
         doc.user_data[stored.RELEVANCE] = {
             "relevant": score >= 0.5,
             "relevance": score,
@@ -95,6 +108,7 @@ class PatternMatcher(Annotator, Stateful):
         state = {
             "classes": self.classes.definitions,
             "hashed_words": self.word_model and vars(self.word_model),
+            "plain": self._plain,
             # To tell later what the user changed in the pattern file.
             "saved": {str(e.pattern): _editable(e) for e in self.entries if not e.rejected},
         }
@@ -112,6 +126,7 @@ class PatternMatcher(Annotator, Stateful):
             if saved.pop(entry.pattern, None) != _editable(entry) and not entry.rejected:
                 entry.iteration = entry.seed = None
         deleted = [Entry(pattern, rejected=True, place=PATTERN_FILE) for pattern in saved]
+        self._plain = state.get("plain", True)
         self.classes = Classes(state["classes"], self.classes.language)
         self.use(entries + deleted, _word_model(state))
 

@@ -31,7 +31,7 @@ class Question(NamedTuple):
     within: Pattern | None
 
 
-class Enough(Exception):  # noqa: N818
+class Enough(Exception):
     """The user wants no more questions."""
 
 

@@ -58,7 +58,8 @@ class Roles:
     """
 
     def __init__(self, corpus: Corpus, seeds: Sequence[Entry], classes: Classes) -> None:
-        self._corpus, self._classes = corpus, classes
+        self._corpus, self._classes, self._seeds = corpus, classes, seeds
+        self._taken = slot_classes(seeds)
         self._names = cache(self._find_names)
         self._known: dict[tuple[int, str], set[str]] = defaultdict(set)
         for seed in seeds:
@@ -74,12 +75,24 @@ class Roles:
         slots = {}
         for role in ROLES if (self._known or seed.slots) and pattern.verb != ANY else ():
             votes = self._votes(pattern, role)
-            if role in seed.slots and self._same_sort(pattern, seed.pattern, role):
+            if role in seed.slots and self._same_sort(
+                pattern, seed.pattern, role, seed.slots[role]
+            ):
                 votes[seed.slots[role]] += _SEED_VOTES * verb_likeness
             best = max(sorted(votes), key=votes.__getitem__, default=None)
             if best and votes[best] >= max(_FEWEST_VOTES, _MAJORITY * sum(votes.values())):
                 slots[role] = best
+        if "object" not in slots and (left := self._left_over(pattern)):
+            slots["object"] = left
         return slots
+
+    def _left_over(self, pattern: Pattern) -> str | None:
+        """Where `sell` has a seller and a thing sold, `sell to` has the one slot that remains."""
+        verb = pattern.verb.rpartition(" ")[0]
+        used = {x for seed in self._seeds if seed.pattern.verb == verb for x in seed.slots.values()}
+        left = [x for x, taken in self._taken.items() if x not in used and pattern.object in taken]
+        is_usual = pattern == self._corpus.usual_oblique(pattern._replace(verb=verb))
+        return left[0] if is_usual and len(used) >= len(ROLES) and len(left) == 1 else None
 
     def _votes(self, pattern: Pattern, role: str) -> dict[str, float]:
         """None from an argument that is seldom a name: they would not speak for the rest."""
@@ -102,7 +115,7 @@ class Roles:
         names = (corpus.clauses[clause].names[place] for clause in clauses)
         return [pair if pair[1] else None for pair in zip(documents, names, strict=True)]
 
-    def _same_sort(self, pattern: Pattern, seed: Pattern, role: str) -> bool:
+    def _same_sort(self, pattern: Pattern, seed: Pattern, role: str, seed_slot: str) -> bool:
         """Whether the argument can be what the seed's is. A share is not a company."""
         own, seeds = getattr(pattern, role), getattr(seed, role)
         if role == "subject":
@@ -110,12 +123,26 @@ class Roles:
             same_frame = bool(pattern.object) == bool(seed.object)
         else:
             same_frame = pattern.verb.partition(" ")[2] in ("", seed.verb.partition(" ")[2])
+        # Only names of the slot's class are taken from a lemma's phrase: see `concept_entries`.
+        taken = self._taken.get(seed_slot)
+        if own and taken and same_frame and (own in taken or not is_class(own)):
+            return True
         wider = (seeds, ANY, *self._classes.of_noun(seeds))
         return (
             same_frame
             and (own in wider or (seeds == ANY and is_class(own)))
             and self._named_share(pattern, role) >= self._named_share(seed, role) * _AS_OFTEN_NAMED
         )
+
+
+def slot_classes(entries: Sequence[Entry]) -> dict[str, set[str]]:
+    """The classes that the user's own patterns ask of each slot's values."""
+    taken = defaultdict(set)
+    for entry in (entry for entry in entries if not (entry.seed or entry.rejected)):
+        for role, label in entry.slots.items():
+            if is_class(element := getattr(entry.pattern, role)):
+                taken[label].add(element)
+    return dict(taken)
 
 
 def noun_slots(pattern: Pattern, seed: Entry) -> dict[str, str]:
@@ -128,12 +155,14 @@ def noun_slots(pattern: Pattern, seed: Entry) -> dict[str, str]:
 def concept_entries(entries: Sequence[Entry], classes: Classes) -> Iterator[dict[str, Any]]:
     """Entries for the dictionary of `wrapup_concepts`.
 
-    A learned pattern may be wider than its seed. It takes only the names that the seed would.
+    A learned pattern may be wider than its seed. It takes only the names that the seeds would.
     """
+    taken = slot_classes(entries)
     for entry in entries:
         for role, label in entry.slots.items() if not entry.rejected else ():
             fields = {"slot": label, "svo": str(entry.pattern), "role": role}
-            wide = entry.seed and getattr(entry.pattern, role) == ANY
-            labels = classes.entities(getattr(entry.seed, role)) if wide else ()
+            wide = entry.seed and not is_class(getattr(entry.pattern, role))
+            wanted = sorted(taken.get(label, ())) if wide else ()
+            labels = [name for own in wanted for name in classes.entities(own)]
             for condition in [{"entity": name} for name in labels] or [{}]:
                 yield {**fields, **condition, "confidence": entry.confidence}

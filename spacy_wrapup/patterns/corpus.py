@@ -1,7 +1,7 @@
 """An unlabelled corpus, reduced to what learning needs: its words, and where patterns match."""
 
 from array import array
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import pairwise
@@ -40,7 +40,10 @@ class Analysis(NamedTuple):
 
 def analyse(tokens: Tokens, triples: Iterable[Occurrence]) -> Analysis:
     parts = zip(pairwise(tokens.sentence_bounds), common_words(tokens), strict=True)
-    sentences = [Sentence(tokens.starts[a], tokens.ends[b - 1], w, [], pieces_of(tokens, range(a, b))) for (a, b), w in parts]
+    sentences = [
+        Sentence(tokens.starts[a], tokens.ends[b - 1], w, [], pieces_of(tokens, range(a, b)))
+        for (a, b), w in parts
+    ]
     for triple in triples:
         sentences[tokens.sentences[triple.verb]].clauses.append(triple.fillers)
     return Analysis(tokens.text, sentences)
@@ -76,6 +79,14 @@ class Corpus:
         return Counter(clause.verbs[0] for clause in self.clauses if not clause.oblique)
 
     @cached_property
+    def _obliques(self) -> dict[str, list[str]]:
+        """Each verb with its prepositions: "sell to" and "sell for" under "sell"."""
+        found = defaultdict(list)
+        for verb in sorted({clause.verbs[0] for clause in self.clauses if clause.oblique}):
+            found[verb.rpartition(" ")[0]].append(verb)
+        return dict(found)
+
+    @cached_property
     def object_counts(self) -> Counter[str]:
         return Counter(filler for clause in self.clauses for filler in clause.objects)
 
@@ -84,6 +95,11 @@ class Corpus:
         """Each word's commonest lemma."""
         counts = Counter(piece[:2] for sentence in self.sentences for piece in sentence.pieces)
         return dict(pair for pair, _ in reversed(counts.most_common()))
+
+    def usual_oblique(self, pattern: Pattern) -> Pattern | None:
+        """The pattern with the preposition that most often has its object: "sell to" a COMPANY."""
+        rivals = [pattern._replace(verb=verb) for verb in self._obliques.get(pattern.verb, ())]
+        return rivals[self.clause_matches(rivals).sum(axis=0).argmax()] if rivals else None
 
     def has(self, pattern: Pattern) -> bool:
         return pattern in self._columns

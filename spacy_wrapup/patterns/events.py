@@ -14,7 +14,7 @@ import numpy as np
 from scipy.special import expit, logit
 
 from spacy_wrapup.patterns.corpus import Corpus
-from spacy_wrapup.patterns.language import ANY, NOUN, Pattern, is_lemma
+from spacy_wrapup.patterns.language import ANY, NOUN, Pattern, is_class, is_lemma
 from spacy_wrapup.patterns.meaning import Meaning, meaning_of
 from spacy_wrapup.patterns.rankers import Accepted, Task
 from spacy_wrapup.patterns.similarity import Lexicon
@@ -24,6 +24,9 @@ from spacy_wrapup.patterns.similarity import Lexicon
 _LEAST_MEANING, _MOST_MEANING = 0.05, 0.9
 # The odds of a verb's own noun count in full, and those of any other word for so much.
 _OTHER_WORD = 0.25
+# The chance of a seed's verb with another argument.
+_OTHER_ARGUMENT = 0.35
+# So that no object makes up for a wrong verb.
 _MOST_RATIO = 2.5
 # In log odds: the weight of the object's log likelihood ratio, and of being in the seeds' topic.
 _BY_ARGUMENT, _BY_TOPIC = 0.5, 8.0
@@ -53,15 +56,21 @@ def propose(task: Task) -> dict[Pattern, float]:
     seeded = corpus.clause_matches(task.seeds).sum(axis=1) > 0
     objects = Counter(o for n in np.flatnonzero(seeded) for o in corpus.clauses[n].objects)
     # A word with several senses may be right for those objects that the seeds have too.
-    usual = [o for o, count in objects.items() if is_lemma(o) and count >= task.alpha]
+    exact = Counter(corpus.clauses[n].objects[0] for n in np.flatnonzero(seeded))
+    usual = [o for o, count in exact.items() if is_lemma(o) and count >= task.alpha]
     for pattern, prior in list(priors.items()):
         for narrower in (pattern._replace(object=o) for o in usual if pattern.object == ANY):
             priors.setdefault(narrower, prior)
+    synonyms = [p for p, prior in priors.items() if prior >= 0.5 and not p.verb.endswith(NOUN)]
+    for pattern in _other_arguments(corpus, [*task.seeds, *filter(corpus.has, synonyms)]):
+        priors[pattern] = max(priors.get(pattern, 0), _OTHER_ARGUMENT)
     patterns, matches = task.candidates(sorted(filter(corpus.has, priors)))
 
     def ratio(filler: str) -> float:
         expected = corpus.object_counts[filler] * seeded.mean()
-        return min(log((objects[filler] + 1) / (expected + 1)), _MOST_RATIO) if is_lemma(filler) else 0.0
+        return min(log((objects[filler] + 1) / (expected + 1)), _MOST_RATIO) * (
+            filler not in ("", ANY)
+        )
 
     odds = logit([priors[p] for p in patterns])
     odds += _BY_ARGUMENT * np.array([ratio(pattern.object) for pattern in patterns])
@@ -72,6 +81,19 @@ def propose(task: Task) -> dict[Pattern, float]:
         odds += _BY_TOPIC * task.topic.distinctness**2 * lean
     ranked = sorted(zip(patterns, expit(odds).tolist(), strict=True), key=lambda pair: -pair[1])
     return dict(ranked)
+
+
+def _other_arguments(corpus: Corpus, patterns: Sequence[Pattern]) -> Iterator[Pattern]:
+    """Their verbs with any subject, with other objects, or with a class after a preposition."""
+    classes = sorted({element for pattern in patterns for element in pattern if is_class(element)})
+    for own in (p for p in patterns if p.object and is_lemma(p.verb)):
+        clauses = corpus.clause_matches([own._replace(object=ANY)]).indices
+        objects = {corpus.clauses[n].objects[0] for n in clauses if own.object != ANY}
+        if is_class(own.subject):
+            yield own._replace(subject=ANY)
+        for object_ in (o for o in objects if o in classes or is_lemma(o)):
+            yield own._replace(object=object_)
+        yield from filter(None, (corpus.usual_oblique(own._replace(object=c)) for c in classes))
 
 
 def _by_meaning(task: Task) -> dict[Pattern, float]:
@@ -88,11 +110,17 @@ def _by_meaning(task: Task) -> dict[Pattern, float]:
     priors: dict[Pattern, float] = {}
     for shape, own in groups.items():
         chances = (1 - np.prod([1 - near[verb] for verb in sorted(own)], axis=0)) * (1 - doubt / 2)
+        found = {}
         for n in np.flatnonzero(chances >= _LEAST_MEANING).tolist():
-            word, chance = predicates[n].removesuffix(NOUN), chances[n]
-            if word not in own and own.isdisjoint(meaning.verbs(word)):
-                chance = expit(logit(chance) + log(_OTHER_WORD))
-            for pattern in reworded(shape, predicates[n]):
+            word = predicates[n].removesuffix(NOUN)
+            is_own = word in own or not own.isdisjoint(meaning.verbs(word))
+            found[predicates[n]] = expit(logit(chances[n]) + (0 if is_own else log(_OTHER_WORD)))
+        for predicate, chance in found.items():
+            # The noun of a synonym is about as good as the synonym.
+            word = predicate.removesuffix(NOUN)
+            sources = set(meaning.verbs(word)) - own if predicate.endswith(NOUN) else ()
+            chance = max([chance, *(_MOST_MEANING * found.get(verb, 0) for verb in sources)])
+            for pattern in reworded(shape, predicate):
                 priors[pattern] = max(priors.get(pattern, 0), min(chance, _MOST_MEANING))
     return priors
 

@@ -8,11 +8,11 @@ from math import inf
 from spacy_wrapup.errors import WrapupError
 from spacy_wrapup.patterns.bindings import Roles, noun_slots
 from spacy_wrapup.patterns.corpus import Corpus
-from spacy_wrapup.patterns.language import ANY, NOUN, Pattern
 from spacy_wrapup.patterns.events import origin
-from spacy_wrapup.patterns.seeding import respelt
+from spacy_wrapup.patterns.language import ANY, NOUN, Pattern
 from spacy_wrapup.patterns.pattern_file import Entry
 from spacy_wrapup.patterns.rankers import Accepted, Ranker, Task
+from spacy_wrapup.patterns.seeding import respelt
 from spacy_wrapup.patterns.similarity import Lexicon
 from spacy_wrapup.patterns.space import likeness
 from spacy_wrapup.patterns.topic import Topic, fit_topic

@@ -4,10 +4,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import Any, NamedTuple
 
+from spacy_wrapup.patterns.arguments import named_argument
+from spacy_wrapup.patterns.bindings import slot_classes
+from spacy_wrapup.patterns.classes import Classes
 from spacy_wrapup.patterns.keywords import Keywords, pieces_of
-from spacy_wrapup.patterns.language import NOUN, Pattern
+from spacy_wrapup.patterns.language import NOUN
 from spacy_wrapup.patterns.pattern_file import Entry
-from spacy_wrapup.patterns.triples import Occurrence, meant
+from spacy_wrapup.patterns.triples import Occurrence
 from spacy_wrapup.text.tokens import Tokens
 
 
@@ -20,19 +23,6 @@ class Match(NamedTuple):
     subject: int | None = None
     object: int | None = None
 
-    def stored(self, tokens: Tokens) -> dict[str, Any]:
-        """In the form of `stored.MATCHES`. A match reaches from its first argument to its last."""
-        return {
-            "pattern": str(self.entry.pattern),
-            "start": tokens.starts[min(self.words)],
-            "end": tokens.ends[max(self.words)],
-            "negated": self.negated,
-            "confidence": self.entry.confidence,
-            "verb": tokens.starts[self.verb],
-            "subject": _argument(tokens, self.subject),
-            "object": _argument(tokens, self.object),
-        }
-
 
 class Patterns:
     """A pattern file's entries, ready to be matched."""
@@ -41,7 +31,8 @@ class Patterns:
         self.active: dict[Any, Entry] = {e.pattern: e for e in entries if not e.rejected}
         self._exceptions = {entry.pattern for entry in entries if entry.excepted}
         self._keywords = Keywords(self.active)
-        heads = (Pattern(*pattern).verb.partition(" ")[0] for pattern in self.active)
+        self._taken = slot_classes(entries)
+        heads = (pattern.verb.partition(" ")[0] for pattern in self.active)
         # Only these need to be read as clauses.
         self.nouns = {head.removesuffix(NOUN) for head in heads if head.endswith(NOUN)}
 
@@ -56,6 +47,27 @@ class Patterns:
                 matches.append(Match(entry, words, verb, negated, subject, object_))
         matches = [match for match in matches if (match.verb, match.object) not in excepted]
         return sorted(matches, key=lambda m: (min(m.words), max(m.words), str(m.entry.pattern)))
+
+    def stored(self, tokens: Tokens, match: Match, classes: Classes, plain: bool) -> dict[str, Any]:
+        """In the form of `stored.MATCHES`. A match reaches from its first argument to its last."""
+
+        def argument(word: int | None, role: str) -> list[int] | None:
+            if word is None:
+                return None
+            wanted = () if plain else self._taken.get(match.entry.slots.get(role, ""), ())
+            words, head = named_argument(tokens, word, classes, wanted)
+            return [tokens.starts[words[0]], tokens.ends[words[-1]], tokens.starts[head]]
+
+        return {
+            "pattern": str(match.entry.pattern),
+            "start": tokens.starts[min(match.words)],
+            "end": tokens.ends[max(match.words)],
+            "negated": match.negated,
+            "confidence": match.entry.confidence,
+            "verb": tokens.starts[match.verb],
+            "subject": argument(match.subject, "subject"),
+            "object": argument(match.object, "object"),
+        }
 
     def _find_keywords(self, tokens: Tokens) -> Iterator[Match]:
         for bounds in pairwise(tokens.sentence_bounds) if self._keywords else ():
@@ -76,11 +88,3 @@ def chosen_sentences(tokens: Tokens, matches: Iterable[Match]) -> list[dict[str,
         {"start": tokens.starts[bounds[n]], "end": tokens.ends[bounds[n + 1] - 1], "relevance": own}
         for n, own in sorted(best.items())
     ]
-
-
-def _argument(tokens: Tokens, word: int | None) -> list[int] | None:
-    if word is None:
-        return None
-    head = tokens.grammar.name_for(tokens, meant(tokens, word))
-    words = tokens.grammar.phrase(tokens, head)
-    return [tokens.starts[words[0]], tokens.ends[words[-1]], tokens.starts[head]]

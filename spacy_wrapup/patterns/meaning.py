@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Sequence
 from functools import cache
-from os.path import commonprefix
 from typing import Protocol
 
 import numpy as np
@@ -127,11 +126,8 @@ class _ByVectors:
         return rows
 
     def _akin(self, word: str) -> np.ndarray:
-        stem = max(len(word) - _LONGEST_ENDING + 1, min(_SHORTEST_STEM, len(word)))
-        spelt = [
-            len(commonprefix([word, other])) >= stem and len(other) <= len(word) + _LONGEST_ENDING
-            for other in self._words
-        ]
+        stem = word[: max(len(word) - _LONGEST_ENDING + 1, _SHORTEST_STEM)]
+        spelt = [w.startswith(stem) and len(w) <= len(word) + _LONGEST_ENDING for w in self._words]
         own = self._lexicon.vector(word)
         unknown = ~self._vectors.any(axis=1) | ~own.any()
         return np.array(spelt, bool) & (unknown | (self._vectors @ own >= _LEAST_COSINE))

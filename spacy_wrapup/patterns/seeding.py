@@ -52,7 +52,7 @@ def _wordings(tokens: Tokens, word: int | None, fillers: tuple[str, ...]) -> Seq
 
 
 def respelt(given: Sequence[Entry], corpus: Corpus) -> list[Entry]:
-    """What keywords mean, if they are not lemmas: "merger" for "mergers", "acquir*" for "acquir"."""
+    """What keywords that are no lemmas mean: "merger" for "mergers", "acquir*" for "acquir"."""
     known = {entry.pattern for entry in given}
     keywords = [e.pattern for e in given if e.pattern.is_keyword and not e.rejected]
     found: dict[Pattern, Entry] = {}

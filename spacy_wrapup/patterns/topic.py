@@ -99,7 +99,9 @@ def fit_topic(corpus: Corpus, seeds: Sequence[Pattern], share: float | None = No
     if not (distinctness or share):
         return None
     # A table of words is all that a pipeline needs to say the same of a new text.
-    table = Ridge(_TABLE_SHRINKAGE).fit(texts.vectors, _BY_NARROW * narrow + _BY_BROAD * breadth * broad)
+    table = Ridge(_TABLE_SHRINKAGE).fit(
+        texts.vectors, _BY_NARROW * narrow + _BY_BROAD * breadth * broad
+    )
     odds = _BY_SEEDS * strength + texts.vectors @ table.coef_
     bias = -np.quantile(odds, 1 - share) if share else _BIAS + table.intercept_
     by_pattern = corpus.by_document(corpus.matches([p for p in seeds if not p.is_keyword]))

@@ -12,6 +12,8 @@ from spacy_wrapup.text.tokens import Tokens
 
 # A long list of subjects is not multiplied by a long list of prepositional objects.
 _MOST_OBLIQUE_SUBJECTS = 5
+# Steps up the parse to a clause whose subject is understood.
+_FURTHEST_GOVERNOR = 3
 
 # From a word to further classes that it belongs to.
 MoreClasses = Callable[[int], Iterable[str]]
@@ -53,27 +55,35 @@ class Occurrence(NamedTuple):
 
 
 def find_triples(
-    tokens: Tokens, classes: Classes, more: MoreClasses, nouns: Container[str] | None = None
+    tokens: Tokens,
+    classes: Classes,
+    more: MoreClasses,
+    nouns: Container[str] | None = None,
+    plain: bool = False,
 ) -> list[Occurrence]:
     """A triple for each clause, and one more for each of its verb's prepositions.
 
-    These `nouns` are read as clauses too, or with None, all.
+    These `nouns` are read as clauses too, or with None, all. Unless `plain`, a clause with no
+    subject takes that of the clause which it completes.
     """
 
     @cache
     def fillers(word: int) -> tuple[str, ...]:
         heads = tokens.grammar.antecedents(tokens).get(word, word), meant(tokens, word), word
-        names = (name for noun in heads for name in (*_names(tokens, noun, classes), *more(noun)))
+        names = (name for noun in heads for name in (*names_of(tokens, noun, classes), *more(noun)))
         return (*dict.fromkeys(names), ANY)
 
     triples, clauses = [], [(clause, False) for clause in tokens.grammar.clauses(tokens)]
     for word, pos in enumerate(tokens.pos):
         if pos == "NOUN" and (nouns is None or tokens.lemmas[word] in nouns):
             clauses += [(clause, True) for clause in tokens.grammar.noun_clauses(tokens, word)]
+    subjects = {clause.verb: clause.subject for clause, _ in clauses if clause.subject is not None}
     subjects_of: dict[int, list[int | None]] = defaultdict(list)
-    for (subject, verb, object_, predicate, negated, _, prepositions, _), nominal in clauses:
+    for (subject, verb, object_, predicate, negated, passive, prepositions, _), nominal in clauses:
         if not is_lemma(predicate):
             continue
+        if subject is None and not (plain or passive):
+            subject = _understood(tokens, verb, nominal, subjects)
         # A wildcard stands for any verb, and for no noun.
         predicate, any_verb = (predicate + NOUN, ()) if nominal else (predicate, (ANY,))
         classed = () if nominal else dict.fromkeys(more(verb))
@@ -85,13 +95,26 @@ def find_triples(
                 for preposition, noun in prepositions
                 if is_lemma(preposition)
             ]
-        subjects = (ANY,) if subject is None else fillers(subject)
+        doers = (ANY,) if subject is None else fillers(subject)
         for verbs, noun, oblique in places:
             objects = ("", ANY) if noun is None else fillers(noun)
             names = _name(tokens, subject), _name(tokens, noun)
-            every = Fillers(subjects, verbs, objects, oblique, names, nominal)
+            every = Fillers(doers, verbs, objects, oblique, names, nominal)
             triples.append(Occurrence(every, subject, verb, noun, negated))
     return triples
+
+
+def _understood(tokens: Tokens, verb: int, nominal: bool, subjects: dict[int, int]) -> int | None:
+    """Acme, in "Acme signed a letter of intent to buy" and in "Acme completed the purchase"."""
+    if nominal:
+        is_object = tokens.deps[verb] in tokens.grammar.OBJECTS
+        return subjects.get(tokens.heads[verb]) if is_object else None
+    word = verb
+    for _ in range(_FURTHEST_GOVERNOR):
+        if (word := tokens.heads[word]) in subjects:
+            # Those who report a thing need not be those who do it.
+            return None if tokens.deps[verb].startswith(("csubj", "ccomp")) else subjects[word]
+    return None
 
 
 def meant(tokens: Tokens, word: int) -> int:
@@ -107,7 +130,7 @@ def _name(tokens: Tokens, word: int | None) -> str:
     return tokens.lower[next(names, noun)]
 
 
-def _names(tokens: Tokens, word: int, classes: Classes) -> list[str]:
+def names_of(tokens: Tokens, word: int, classes: Classes) -> list[str]:
     lemma, label = tokens.lemmas[word], tokens.ent_types[word]
     named = [*filter(is_class, classes.of_entity(label))] if label else []
     own = [lemma] if is_lemma(lemma) else []
