@@ -1,5 +1,6 @@
 """`wrapup bootstrap`, as a user runs it."""
 
+import io
 import json
 from itertools import cycle, islice, permutations
 
@@ -127,6 +128,33 @@ def test_edits_count_at_once_and_are_remembered(bootstrap, shared, tmp_path):
     result = bootstrap("COMPANY+buy+COMPANY")
     assert result.code == 1 and "patterns.txt, line 1" in result.err
     assert file.read_text() == broken
+
+
+def test_keywords_find_more_than_a_search_and_the_pipeline_judges_as_learning_did(shared):
+    texts = [json.loads(line)["text"] for line in (shared / "docs.jsonl").read_text().splitlines()]
+    bootstrapper = Bootstrapper(spacy.load("en_core_web_sm"), read_classes(), shared / "cache")
+    learned = bootstrapper.run(load_learner(), texts, parse_entries("bought\npurchas", "seeds"))
+    assert {"buy", "purchas*"} <= {str(entry.pattern) for entry in learned.entries}
+    docs = list(bootstrapper.nlp.pipe(sorted(set(texts))))
+    assert [doc._.relevance for doc in docs] == pytest.approx(learned.topic.relevance, abs=0.005)
+    # A quarter of the deals have neither word.
+    assert [doc._.relevance >= 0.5 for doc in docs] == ["merger" in doc.text for doc in docs]
+
+
+def test_answers_in_the_terminal_are_kept(bootstrap, tmp_path, monkeypatch):
+    monkeypatch.setattr("sys.stdin", io.StringIO("what?\nN\n"))
+    result = bootstrap("COMPANY+purchase+COMPANY", "--ask", 5)
+    assert result.code == 0 and result.out.count("[y]es") == 3
+    asked, sentence = result.out.strip().splitlines()[:2]
+    assert "+buy+" in asked and sentence.startswith("  > ") and "bought" in sentence
+    assert bootstrap("COMPANY+purchase+COMPANY").code == 0
+    assert verbs(tmp_path / PATTERNS, rejected=True) == {"buy"}
+    assert "buy" not in verbs(tmp_path / PATTERNS)
+
+
+def test_with_no_evidence_the_seeds_stand_alone(bootstrap, tmp_path):
+    assert "the seeds stand alone" in bootstrap("*+cheer+*").out
+    assert verbs(tmp_path / PATTERNS) == {"cheer"}
 
 
 def test_a_pattern_that_is_struck_out_gives_no_record(bootstrap, tmp_path):

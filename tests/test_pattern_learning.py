@@ -9,8 +9,10 @@ from spacy.vocab import Vocab
 
 from spacy_wrapup.components.pattern_functions import make_word_vectors
 from spacy_wrapup.errors import WrapupError
+from spacy_wrapup.patterns.asking import interview
 from spacy_wrapup.patterns.classes import read_classes
 from spacy_wrapup.patterns.corpus import Analysis, Corpus, Sentence
+from spacy_wrapup.patterns.events import propose
 from spacy_wrapup.patterns.language import parse_pattern
 from spacy_wrapup.patterns.pattern_file import parse_entries
 from spacy_wrapup.patterns.similarity import Lexicon
@@ -26,7 +28,9 @@ def sentence(clause):
     written, *words = clause.split(" ")
     places = [place.partition(":") for place in [*written.split("+"), ""][:3]]
     (subject, _, first), (verb, _, _), (object_, _, second) = places
-    fillers = Fillers((subject, "*"), (verb, "*"), (object_, "*"), False, (first, second))
+    nominal = verb.endswith(".n")
+    places = (*dict.fromkeys((subject, "*")),), (verb, "*")[: 2 - nominal], (object_, "*")
+    fillers = Fillers(*places, False, (first, second), nominal)
     return Sentence(0, 0, [verb, *words], [fillers])
 
 
@@ -127,7 +131,7 @@ def test_the_document_ranker_follows_yangarbers_formulas():
 
 
 def newswire(deals, others):
-    """Half of the deals have the seed. "Get" is a synonym, but is used for other things."""
+    """Half of the deals have the seed. "Get" is near it, but is used for other things."""
     random = np.random.default_rng(0)
 
     def words(vocabulary):
@@ -142,49 +146,98 @@ def newswire(deals, others):
         verbs = ("get+rating", "grow+corn", "sell+bond")
         return [f"COMPANY+{v} {words(about[number % 2])}" for v in (verbs[number % 3], "say")]
 
-    wordings = ["acquire+COMPANY"] * 2 + ["purchase+COMPANY", "sign+letter"]
+    wordings = ["buy+COMPANY"] * 2 + ["purchase+COMPANY", "sign+letter"]
     return corpus_of(*(deal(wordings[n % 4]) for n in range(deals)), *map(other, range(others)))
 
 
 @pytest.mark.parametrize(("deals", "others"), [(24, 776), (60, 240), (180, 120)])
-def test_the_default_ranker_stops_before_it_drifts(deals, others):
+def test_the_default_ranker_learns_the_event_and_not_its_topic(deals, others):
     corpus = newswire(deals, others)
-    learned = load_learner()(corpus, parse_entries("COMPANY+acquire+*", "seeds"), LEXICON)
-    assert (
-        {"acquire", "purchase"}
-        <= {e.pattern.verb for e in learned.entries}
-        <= {"acquire", "purchase", "sign"}
-    )
-    assert learned.topic.share == pytest.approx(deals / (deals + others), rel=0.25)
-    assert all(learned.topic.relevance[:deals] > learned.topic.relevance[deals:].max())
+    learned = load_learner()(corpus, parse_entries("COMPANY+buy+*", "seeds"), LEXICON)
+    assert {entry.pattern.verb for entry in learned.entries} == {"buy", "purchase"}
+    assert (learned.topic.relevance >= 0.5).tolist() == [True] * deals + [False] * others
 
 
 def test_a_known_share_sets_how_many_documents_pass():
     learner = load_learner(share=0.2)
-    topic = learner(newswire(60, 240), parse_entries("COMPANY+acquire+*", "seeds"), LEXICON).topic
+    topic = learner(newswire(60, 240), parse_entries("COMPANY+buy+*", "seeds"), LEXICON).topic
     assert (topic.relevance >= 0.5).tolist() == [True] * 60 + [False] * 240
 
 
-def test_a_tiny_corpus_is_learned_from_by_meaning():
-    corpus = corpus_of(
-        *([f"PERSON+{verb}"] for verb in ["resign", *["retire", "sleep"] * 2]), *[[]] * 3
-    )
-    assert [entry.pattern.verb for entry in learn("default", corpus, "PERSON+resign").values()] == [
-        "retire"
-    ]
+def twice(*clauses):
+    return corpus_of(*([clause] for clause in clauses * 2), *[[]] * 20)
+
+
+def test_a_verb_gives_its_event_nouns_and_not_its_doers_or_products():
+    nouns = ("construction", "builder", "building", "assistance")
+    corpus = twice("firm+construct+dam", *(f"*+{noun}.n+dam" for noun in nouns))
+    assert learn("default", corpus, "*+construct+*\n*+build+*").keys() == {"*+construction.n+*"}
 
 
 @pytest.mark.parametrize(
-    ("struck", "verbs"),
+    ("seed", "clause", "expected"),
     [
-        ("", {"purchase", "sign"}),
-        ("- COMPANY+sign+letter", {"purchase"}),
-        ("- *+purchase+*", {"sign"}),
+        (
+            "COMPANY+acquire+COMPANY subject=a.by object=a.of",
+            "*+acquisition.n+COMPANY",
+            {"*+acquisition.n+COMPANY": {"subject": "a.by", "object": "a.of"}},
+        ),
+        ("*+sue+* object=a.of", "*+lawsuit.n+firm", {"*+lawsuit.n+*": {"object": "a.of"}}),
+        (
+            "PERSON+resign subject=a.who",
+            "*+resignation.n+PERSON",
+            {"*+resignation.n+PERSON": {"object": "a.who"}},
+        ),
+        ("profit+rise+*", "*+rise.n+temperature", {}),
     ],
 )
-def test_distribution_finds_what_meaning_cannot_unless_it_is_struck_out(struck, verbs):
-    learned = learn("default", newswire(120, 680), f"COMPANY+acquire+*\n{struck}")
-    assert {entry.pattern.verb for entry in learned.values()} == verbs
+def test_a_noun_has_its_verbs_arguments_and_slots(seed, clause, expected):
+    assert {p: e.slots for p, e in learn("default", twice(clause), seed).items()} == expected
+
+
+def test_the_seeds_objects_pick_out_one_sense_of_a_verb():
+    corpus = corpus_of(
+        *[["a+lower+rate"]] * 9, *[["a+reduce+rate"], ["a+reduce+sauce"]] * 3, *[["a+go"]] * 200
+    )
+    learner = load_learner(word_model=False)
+    task = learner.task(corpus, parse_entries("*+lower+*\n*+cut+*", "seeds"), LEXICON)
+    chances = {str(pattern): chance for pattern, chance in propose(task).items()}
+    assert chances["*+reduce+rate"] > 1.5 * chances["*+reduce+*"] > 0
+    assert "*+reduce+sauce" not in chances
+
+
+@pytest.mark.parametrize("struck", ["COMPANY+purchase+COMPANY", "*+purchase+*"])
+def test_what_is_struck_out_does_not_come_back(struck):
+    assert learn("default", newswire(120, 680), f"COMPANY+buy+*\n- {struck}") == {}
+
+
+def test_an_answer_changes_what_is_asked_and_learned_next():
+    corpus = twice("a+kill+man", "a+assassinate+king", "*+assassination.n+king", "a+sleep")
+    seeds, learner = parse_entries("*+kill+*", "seeds"), load_learner()
+
+    def after(right):
+        asked = []
+
+        def answer(question, _):
+            asked.append(question.pattern.verb)
+            return right if question.pattern.verb == "assassinate" else None
+
+        given = interview(learner, corpus, seeds, LEXICON, answer, 20)
+        assert "assassinate" in asked and "sleep" not in asked
+        return {e.pattern.verb for e in learner(corpus, given, LEXICON).entries if not e.rejected}
+
+    assert after(True) == {"kill", "assassinate", "assassination.n"}
+    assert after(False) == after(None) == {"kill"}
+
+
+def test_without_wordnet_or_vectors_a_noun_is_known_by_its_stem():
+    lexicon = Lexicon(read_classes(language="es"), Vocab())
+    corpus = twice("a+comprar+casa", "*+compra.n+casa", "*+venta.n+casa", "a+vender+casa")
+    for config, verbs in (("default", {"compra.n"}), ("semantic", {"comprar", "vender"})):
+        entries = load_learner(config)(
+            corpus, parse_entries("*+comprar+*", "seeds"), lexicon
+        ).entries
+        assert {entry.pattern.verb for entry in entries[1:]} == verbs
 
 
 def test_striking_a_verb_out_spares_the_other_verbs_of_its_sentences():

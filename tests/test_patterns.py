@@ -56,6 +56,17 @@ def match(pipeline):
         ("COMPANY+merge with+COMPANY", "Microsoft will merge with Apple Inc.", True),
         ("rebel+attack+LOCATION", "A group of rebels attacked Lima.", True),
         ("*+*+bomb", "Police defused a bomb.", True),
+        ("*+*+bomb", "The removal of the bomb was slow.", False),
+        ("*+attack+*", "The attack ended.", False),
+        ("*+attack.n+*", "The attack ended.", True),
+        ("*+attack.n+*", "Rebels attacked Lima.", False),
+        ("*+lawsuit.n+COMPANY", "They lost a lawsuit against Microsoft.", True),
+        ("COMPANY+buy+*", "Microsoft signed a letter of intent to buy a mill.", True),
+        ("interest rate", "Interest\nRates fell.", True),
+        ("interest rate", "The interest-rate cut helped.", True),
+        ("interest rate", "They lost interest. Rates fell.", False),
+        ("corn", "He stood at the corner.", False),
+        ("acquir*", "The acquirer paid.", True),
     ],
 )
 def test_what_a_pattern_matches(match, pattern, text, expected):
@@ -81,6 +92,21 @@ def test_a_match_has_its_words_arguments_and_negation(match):
     assert line["matches"] == [
         {"pattern": "COMPANY+appoint+PERSON", "start": 26, "end": 55, "negated": True}
     ]
+    assert line["sentences"] == [{"start": 11, "end": 56, "relevance": 0.8}]
+
+
+def test_an_exception_takes_one_sense_out(match):
+    doc = match(["*+make+*", "! *+make+decision"], "They made a decision. They made a missile.")
+    assert [found.object.text for found in doc._.pattern_matches] == ["missile"]
+
+
+@pytest.mark.parametrize(
+    ("bindings", "expected"), [("object=deal.bought", "Intel Corp"), ("", "shares")]
+)
+def test_a_slot_for_names_takes_the_name_within_an_argument(match, bindings, expected):
+    patterns = [f"*+buy+* {bindings}", "*+sell+COMPANY object=deal.bought"]
+    doc = match(patterns, "Microsoft bought shares of Intel Corp on Monday.")
+    assert [found.object.text for found in doc._.pattern_matches] == [expected]
 
 
 @pytest.mark.parametrize("text", ["", " \n", "Word", "\x00 🙂 | a | b |"])
@@ -135,6 +161,9 @@ def test_missing_input_is_named():
     ("line", "message"),
     [
         ("COMPANY appoints PERSON", "joined by +"),
+        ("wheat, corn", "one word or phrase"),
+        ("wheat object=a.b", "is a keyword"),
+        ("! wheat", "is a keyword"),
         ("a+b+c+d", "joined by +"),
         ("COMPANY++PERSON", "empty"),
         ("PERSON+resign+", "empty"),
@@ -160,10 +189,12 @@ def test_a_malformed_seed_is_refused_by_line(line, message):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_seeds_as_people_type_them(tmp_path, encoding):
     text = " * +\tblow  up + café \xa0subject = a.who did it # why\r\n\r\n-PERSON+quit\r\n"
+    text += "“OPEC  quota”"
     (tmp_path / "seeds.txt").write_bytes(text.encode(encoding))
     assert read_entries(tmp_path / "seeds.txt") == [
         Entry(Pattern("*", "blow up", "café"), {"subject": "a.who did it"}),
         Entry(Pattern("PERSON", "quit"), rejected=True),
+        Entry(Pattern("", "opec quota")),
     ]
 
 
@@ -193,6 +224,8 @@ pieces = [
     "+",
     "*",
     "-",
+    "!",
+    '"',
     "#",
     ">",
     "=",

@@ -8,7 +8,6 @@ both corpora together, and from the supplement alone.
 """
 
 import csv
-import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from itertools import groupby
@@ -26,7 +25,7 @@ from spacy_wrapup.model.records import Document
 from spacy_wrapup.model.schema import Schema
 from spacy_wrapup.patterns.corpus import Analysis, Corpus
 from spacy_wrapup.patterns.learning import Learned
-from spacy_wrapup.patterns.matching import document_relevance
+from spacy_wrapup.patterns.word_model import document_relevance
 from spacy_wrapup.scoring.counts import Counts
 from spacy_wrapup.training.bootstrap import load_learner
 
@@ -62,25 +61,24 @@ class Judge:
             _counts(sentences, self.sentences),
         )
 
-    def keywords(self, stems: tuple[str, ...]) -> Step:
-        search = re.compile(rf"\b(?:{'|'.join(stems)})", re.IGNORECASE).search
-        texts = map(self.corpus.text_of, range(len(self.sentences)))
-        return self.step(np.array([search(text) is not None for text in texts]))
+    def keywords(self, scenario: str) -> Step:
+        patterns = [entry.pattern for entry in scenarios.keywords_of(scenario)]
+        return self.step(self.corpus.matches(patterns).sum(axis=1) > 0)
 
     def curve(self, learned: Learned) -> Iterator[Step]:
         """What `wrapup_patterns` would give, had learning stopped after each iteration."""
-        by_words: list = [None] * len(self.analyses)
-        if learned.topic:
-            texts = ([sentence.words for sentence in a.sentences] for a in self.analyses)
-            by_words = list(map(learned.topic.model.probability, texts))
-        sentences, best, count = np.zeros(len(self.sentences), bool), {}, 0
+        model, documents = learned.topic and learned.topic.model, self.corpus.documents
+        words = [[sentence.words for sentence in a.sentences] for a in self.analyses]
+        places = np.arange(len(documents)) - np.searchsorted(documents, documents)
+        sentences, count = np.zeros(len(self.sentences), bool), 0
+        matched: list[list] = [[] for _ in words]
         for iteration, entries in groupby(learned.entries, key=lambda e: e.iteration or 0):
             for entry in entries:
                 found = self.corpus.matches([entry.pattern]).indices
                 sentences[found], count = True, count + 1
-                for document in self.corpus.documents[found].tolist():
-                    best[document] = max(best.get(document, 0), entry.confidence)
-            scores = [document_relevance(p, best.get(n)) for n, p in enumerate(by_words)]
+                for n in found:
+                    matched[documents[n]].append((places[n], entry.pattern, entry.confidence))
+            scores = [document_relevance(model, *pair) for pair in zip(words, matched, strict=True)]
             yield self.step(sentences, np.array(scores) >= 0.5, iteration, count)
 
 
@@ -188,9 +186,15 @@ def main() -> None:
             for source, corpus in sources.items()
             for config in CONFIGS
         }
+        both = load_learner()(
+            sources.get("both", sources["corpus"]),
+            seeds + scenarios.keywords_of(scenario),
+            bootstrapper.lexicon,
+        )
         baselines = {
+            "default, with the keywords too": list(judge.curve(both))[-1],
             "everything is relevant": judge.step(np.ones(len(judge.sentences), bool)),
-            "keyword search": judge.keywords(scenarios.KEYWORDS[scenario]),
+            "keyword search": judge.keywords(scenario),
             "seeds alone": next(judge.curve(Learned(seeds, None))),
         }
         print(f"\n{scenario}: {judge.relevant.sum()} of {len(documents)} documents are relevant\n")

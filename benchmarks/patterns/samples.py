@@ -26,7 +26,10 @@ def main() -> None:
     documents = list(read_documents(arguments.corpus))
     analyses = bootstrapper.analyse([document.text for document in documents])
     relevant = np.array([scenarios.is_relevant(document, scenario) for document in documents])
-    seeds, random = scenarios.seeds_of(scenario), np.random.default_rng(0)
+    seeds, random = (
+        scenarios.seeds_of(scenario) + scenarios.keywords_of(scenario),
+        np.random.default_rng(0),
+    )
 
     print(f"Document F1: the mean of {DRAWS} draws, and their range.\n")
     print("| documents | relevant | seeds alone | keyword search | default | with --share |")
@@ -44,8 +47,11 @@ def main() -> None:
                 load_learner(share=known)(judge.corpus, seeds, bootstrapper.lexicon)
                 for known in (None, share)
             ]
-            alone, *ends = (list(judge.curve(run))[-1] for run in (Learned(seeds, None), *runs))
-            steps = alone, judge.keywords(scenarios.KEYWORDS[scenario]), *ends
+            alone, *ends = (
+                list(judge.curve(run))[-1]
+                for run in (Learned(scenarios.seeds_of(scenario), None), *runs)
+            )
+            steps = alone, judge.keywords(scenario), *ends
             scores.append([100 * step.documents.f1 for step in steps])
         cells = (f"{x.mean():.0f} ({x.min():.0f} to {x.max():.0f})" for x in np.array(scores).T)
         print(f"| {size} | {share:.0%} | {' | '.join(cells)} |", flush=True)

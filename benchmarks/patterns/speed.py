@@ -68,15 +68,11 @@ def main() -> None:
     corpus = Corpus(analyses)
     print(f"Indexing {len(corpus):,} documents: {process_time() - start:.1f} s")
     exact = corpus.exact_patterns(2)
-    general = corpus.general_patterns(2, lexicon.classes.definitions)
-    for config, candidates in (("default", general), ("documents", exact), ("semantic", exact)):
+    for config in ("default", "documents", "semantic"):
         learner, start = load_learner(config), process_time()
         entries = learner(corpus, seeds, lexicon).entries
         seconds = process_time() - start
-        print(
-            f"{config}: {len(candidates):,} candidates, {entries[-1].iteration} iterations, "
-            f"{seconds:.1f} s"
-        )
+        print(f"{config}: {entries[-1].iteration} iterations, {seconds:.1f} s")
 
     # Each accepted word is compared once with each candidate's word in the same place.
     pairs, vectorised = [], 0.0

@@ -125,7 +125,7 @@ class Roles:
             same_frame = pattern.verb.partition(" ")[2] in ("", seed.verb.partition(" ")[2])
         # Only names of the slot's class are taken from a lemma's phrase: see `concept_entries`.
         taken = self._taken.get(seed_slot)
-        if own and taken and same_frame and (own in taken or not is_class(own)):
+        if own and taken and pattern.verb == seed.verb and (own in taken or not is_class(own)):
             return True
         wider = (seeds, ANY, *self._classes.of_noun(seeds))
         return (

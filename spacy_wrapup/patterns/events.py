@@ -56,13 +56,14 @@ def propose(task: Task) -> dict[Pattern, float]:
     seeded = corpus.clause_matches(task.seeds).sum(axis=1) > 0
     objects = Counter(o for n in np.flatnonzero(seeded) for o in corpus.clauses[n].objects)
     # A word with several senses may be right for those objects that the seeds have too.
-    exact = Counter(corpus.clauses[n].objects[0] for n in np.flatnonzero(seeded))
+    open_ended = corpus.clause_matches([seed for seed in task.seeds if seed.object == ANY])
+    exact = Counter(corpus.clauses[n].objects[0] for n in np.unique(open_ended.indices))
     usual = [o for o, count in exact.items() if is_lemma(o) and count >= task.alpha]
     for pattern, prior in list(priors.items()):
         for narrower in (pattern._replace(object=o) for o in usual if pattern.object == ANY):
             priors.setdefault(narrower, prior)
     synonyms = [p for p, prior in priors.items() if prior >= 0.5 and not p.verb.endswith(NOUN)]
-    for pattern in _other_arguments(corpus, [*task.seeds, *filter(corpus.has, synonyms)]):
+    for pattern in _other_arguments(corpus, [*task.seeds, *filter(corpus.has, synonyms)], usual):
         priors[pattern] = max(priors.get(pattern, 0), _OTHER_ARGUMENT)
     patterns, matches = task.candidates(sorted(filter(corpus.has, priors)))
 
@@ -83,16 +84,15 @@ def propose(task: Task) -> dict[Pattern, float]:
     return dict(ranked)
 
 
-def _other_arguments(corpus: Corpus, patterns: Sequence[Pattern]) -> Iterator[Pattern]:
-    """Their verbs with any subject, with other objects, or with a class after a preposition."""
+def _other_arguments(
+    corpus: Corpus, patterns: Sequence[Pattern], usual: Sequence[str]
+) -> Iterator[Pattern]:
+    """Their verbs with any subject, with the usual objects, or with a class after a preposition."""
     classes = sorted({element for pattern in patterns for element in pattern if is_class(element)})
     for own in (p for p in patterns if p.object and is_lemma(p.verb)):
-        clauses = corpus.clause_matches([own._replace(object=ANY)]).indices
-        objects = {corpus.clauses[n].objects[0] for n in clauses if own.object != ANY}
         if is_class(own.subject):
             yield own._replace(subject=ANY)
-        for object_ in (o for o in objects if o in classes or is_lemma(o)):
-            yield own._replace(object=object_)
+        yield from (own._replace(object=o) for o in (*usual, *classes) if own.object != ANY)
         yield from filter(None, (corpus.usual_oblique(own._replace(object=c)) for c in classes))
 
 
@@ -113,15 +113,18 @@ def _by_meaning(task: Task) -> dict[Pattern, float]:
         found = {}
         for n in np.flatnonzero(chances >= _LEAST_MEANING).tolist():
             word = predicates[n].removesuffix(NOUN)
-            is_own = word in own or not own.isdisjoint(meaning.verbs(word))
+            is_own = word in own or not own.isdisjoint(meaning.verbs(word, least=0))
             found[predicates[n]] = expit(logit(chances[n]) + (0 if is_own else log(_OTHER_WORD)))
         for predicate, chance in found.items():
             # The noun of a synonym is about as good as the synonym.
             word = predicate.removesuffix(NOUN)
             sources = set(meaning.verbs(word)) - own if predicate.endswith(NOUN) else ()
             chance = max([chance, *(_MOST_MEANING * found.get(verb, 0) for verb in sources)])
+            is_own = predicate.endswith(NOUN) and not own.isdisjoint(meaning.verbs(word, least=0))
             for pattern in reworded(shape, predicate):
-                priors[pattern] = max(priors.get(pattern, 0), min(chance, _MOST_MEANING))
+                # With an argument of the verb's class, its noun is likelier to be meant as the event.
+                known = chance**0.5 if is_own and any(map(is_class, pattern)) else chance
+                priors[pattern] = max(priors.get(pattern, 0), min(known, _MOST_MEANING))
     return priors
 
 

@@ -61,7 +61,9 @@ class PatternLearner:
         ]
         kept = [*seeds, *respelt(given, corpus), *described(learned, given, task)]
         examples = {entry.pattern: corpus.examples(entry.pattern) for entry in kept}
-        return Learned([*kept, *struck], task.topic, examples)
+        scores = [(entry.pattern, entry.confidence) for entry in learned]
+        topic = task.topic and fit_topic(corpus, task.seeds, self.share, scores)
+        return Learned([*kept, *struck], topic, examples)
 
     def task(self, corpus: Corpus, given: Sequence[Entry], lexicon: Lexicon) -> Task:
         seeds = [e.pattern for e in (*given, *respelt(given, corpus)) if not e.rejected]

@@ -24,8 +24,8 @@ _BY_VECTOR = 0.45
 class Meaning(Protocol):
     """Predicates are written as in patterns: "acquire", "take over", "acquisition.n"."""
 
-    def verbs(self, noun: str) -> Sequence[str]:
-        """The verbs whose event a noun names."""
+    def verbs(self, noun: str, least: float = 0.5) -> Sequence[str]:
+        """The verbs of a noun, if it is at `least` so likely to name their event."""
 
     def near(self, verbs: Sequence[str]) -> np.ndarray:
         """Verbs by predicates, from 0 to 1. The verbs are taken to be of one event."""
@@ -53,8 +53,8 @@ class _ByWordNet:
                     self._derived.setdefault(verb, {})[row] = self._eventhood(noun)
         self._names = names.tocsc()
 
-    def verbs(self, noun: str) -> Sequence[str]:
-        return self._nouns.verbs(noun) if self._eventhood(noun) >= 0.5 else ()
+    def verbs(self, noun: str, least: float = 0.5) -> Sequence[str]:
+        return self._nouns.verbs(noun) if self._eventhood(noun) >= least else ()
 
     def near(self, verbs: Sequence[str]) -> np.ndarray:
         rows = np.zeros((len(verbs), self._names.shape[0]))
@@ -115,7 +115,7 @@ class _ByVectors:
         shape = len(predicates), lexicon.vocab.vectors_length
         self._vectors = np.array(list(map(lexicon.vector, self._words))).reshape(shape)
 
-    def verbs(self, noun: str) -> Sequence[str]:
+    def verbs(self, noun: str, least: float = 0.5) -> Sequence[str]:
         return [self._words[n] for n in np.flatnonzero(self._akin(noun) & ~self._is_noun)]
 
     def near(self, verbs: Sequence[str]) -> np.ndarray:

@@ -29,6 +29,7 @@ _BROAD_TOPICS, _NARROW_TOPICS, _SHRINKAGE = 8, 100, 3.0
 _BY_SEEDS, _BY_NARROW, _BY_BROAD, _BIAS = 4.4, 2.5, 5.0, -5.3
 # What the words of patterns count for outside their clauses, if the user gave keywords too.
 _BESIDE_KEYWORDS = 0.3
+# Light, as the table has only to repeat what the topics say.
 _TABLE_SHRINKAGE = 0.1
 
 
@@ -64,38 +65,54 @@ class _Texts:
         if self.words:
             self.vectors = sparse.csr_array(normalize(self.amounts @ sparse.diags_array(self.idf)))
             size = min(_NARROW_TOPICS, len(corpus) // FEWEST_DOCUMENTS, len(self.words))
-            self._topics = self.vectors @ randomized_svd(self.vectors, size, random_state=0)[2].T
+            self._axes = randomized_svd(self.vectors, size, random_state=0)[2].T
 
-    def typicality(self, seeded: np.ndarray, dimensions: int) -> tuple[np.ndarray, float]:
-        """What ridge regression on the other documents foretells for each, and how well."""
-        topics = normalize(self._topics[:, :dimensions])
-        topics -= topics.mean(axis=0)
-        solved = topics @ np.linalg.inv(topics.T @ topics + _SHRINKAGE * np.eye(topics.shape[1]))
-        own, centred = (solved * topics).sum(axis=1), seeded - seeded.mean()
-        foretold = (solved @ (topics.T @ centred) - own * centred) / (1 - own)
-        lead = np.average(foretold, weights=seeded) - foretold.mean()
-        if lead < 1e-6:
-            return np.zeros(len(seeded)), 0.0
-        typicality = ((foretold - foretold.mean()) / lead).clip(-1, 1.5)
-        return typicality, float(np.corrcoef(foretold, seeded)[0, 1])
+    def topics(self, seeds: Sequence[Pattern]) -> np.ndarray:
+        """Without the seeds' verbs, which would only set their texts apart from their synonyms'."""
+        verbs = {seed.verb.partition(" ")[0] for seed in seeds if not seed.is_keyword}
+        return self.vectors @ (self._axes * np.array([[w not in verbs] for w in self.words]))
+
+
+def _typicality(topics: np.ndarray, seeded: np.ndarray) -> tuple[np.ndarray, float]:
+    """What ridge regression on the other documents foretells for each, and how well."""
+    topics = normalize(topics)
+    topics -= topics.mean(axis=0)
+    solved = topics @ np.linalg.inv(topics.T @ topics + _SHRINKAGE * np.eye(topics.shape[1]))
+    own, centred = (solved * topics).sum(axis=1), seeded - seeded.mean()
+    foretold = (solved @ (topics.T @ centred) - own * centred) / (1 - own)
+    lead = np.average(foretold, weights=seeded) - foretold.mean()
+    if lead < 1e-6:
+        return np.zeros(len(seeded)), 0.0
+    typicality = ((foretold - foretold.mean()) / lead).clip(-1, 1.5)
+    return typicality, float(np.corrcoef(foretold, seeded)[0, 1])
 
 
 # Kept, as the topic is fitted again after each of the user's answers.
 _texts = lru_cache(maxsize=1)(_Texts)
 
 
-def fit_topic(corpus: Corpus, seeds: Sequence[Pattern], share: float | None = None) -> Topic | None:
-    """None where the corpus is too small, or its seeded documents are like all the others."""
-    matched = _amounts(corpus, corpus.matches(seeds)).sum(axis=1)
+def fit_topic(
+    corpus: Corpus,
+    seeds: Sequence[Pattern],
+    share: float | None = None,
+    learned: Sequence[tuple[Pattern, float]] = (),
+) -> Topic | None:
+    """None where the corpus is too small, or its seeded documents are like all the others.
+
+    A learned pattern counts for as much of a seed as its score says.
+    """
+    weights = dict(learned) | dict.fromkeys(seeds, 1.0)
+    matched = _amounts(corpus, corpus.matches([*weights])) @ np.array([*weights.values()])
     if not (matched.any() and len(corpus) >= 2 * FEWEST_DOCUMENTS and _texts(corpus).words):
         return None
     texts = _texts(corpus)
-    cues = _cues(texts, seeds, np.tanh(matched))
+    topics = texts.topics(seeds)
+    cues = _cues(texts, topics, seeds, np.tanh(matched))
     strength = np.tanh(matched + texts.amounts @ cues)
     if min(np.count_nonzero(strength), len(corpus) - np.count_nonzero(matched)) < FEWEST_DOCUMENTS:
         return None
-    narrow, distinctness = texts.typicality(strength, _NARROW_TOPICS)
-    broad, breadth = texts.typicality(strength, _BROAD_TOPICS)
+    narrow, distinctness = _typicality(topics, strength)
+    broad, breadth = _typicality(topics[:, :_BROAD_TOPICS], strength)
     if not (distinctness or share):
         return None
     # A table of words is all that a pipeline needs to say the same of a new text.
@@ -119,12 +136,14 @@ def _amounts(corpus: Corpus, counts: sparse.sparray) -> sparse.csr_array:
     return corpus.by_document(sparse.diags_array(prominence(places)) @ counts).sqrt()
 
 
-def _cues(texts: _Texts, seeds: Sequence[Pattern], matched: np.ndarray) -> np.ndarray:
+def _cues(
+    texts: _Texts, topics: np.ndarray, seeds: Sequence[Pattern], matched: np.ndarray
+) -> np.ndarray:
     """Patterns miss most texts. So their words count too, as far as they keep to such texts."""
     wanted = set()
     for subject, verb, object_ in (seed for seed in seeds if not seed.is_keyword):
         wanted.update([*filter(is_lemma, (subject, object_))] or [verb.removesuffix(NOUN)])
-    typicality, _ = texts.typicality(matched, _NARROW_TOPICS)
+    typicality, _ = _typicality(topics, matched)
     fit = (texts.amounts.T @ typicality / texts.amounts.sum(axis=0)).clip(0, 1)
     # A few matches say little, and then a word is taken for half a seed.
     trust = np.count_nonzero(matched) / (np.count_nonzero(matched) + FEWEST_DOCUMENTS)

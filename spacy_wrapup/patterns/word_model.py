@@ -57,14 +57,15 @@ class TopicModel(_Table):
 
     def relevance(self, sentences: Sequence[list[str]], matched: Matched) -> float:
         counts = _counts(enumerate(map(self._known, sentences)))
-        seeds = dict.fromkeys((place, pattern) for place, pattern, sure in matched if sure >= 1)
-        strength = sum(map(sqrt, _counts((place, [pattern]) for place, pattern in seeds).values()))
+        amounts = _counts((place, [(own, sure)]) for place, own, sure in dict.fromkeys(matched))
+        strength = sum(sqrt(amount) * sure for (_, sure), amount in amounts.items())
         strength += sum(sqrt(count) * self.words[word][2] for word, count in counts.items())
-        if not (counts or seeds):
+        if not (counts or matched):
             return 0.0
         chance = _logistic(self.bias + self._score(counts) + self.by_seeds * tanh(strength))
         # A pattern says what the user wants, but a keyword may have been meant in another sense.
-        return max(chance, 0.5) if any(not pattern.is_keyword for _, pattern in seeds) else chance
+        has_seed = any(sure >= 1 and not pattern.is_keyword for _, pattern, sure in matched)
+        return max(chance, 0.5) if has_seed else chance
 
 
 class FirstWordModel(_Table):
