@@ -14,6 +14,8 @@ from spacy_wrapup.components.stateful import Stateful
 from spacy_wrapup.errors import WrapupError
 from spacy_wrapup.formats.documents.texts import decode
 from spacy_wrapup.model import stored
+from spacy_wrapup.model.schema import Schema
+from spacy_wrapup.patterns.bindings import concept_entries
 from spacy_wrapup.patterns.classes import Classes, read_classes
 from spacy_wrapup.patterns.language import needs_spacy_wordnet, parse_pattern
 from spacy_wrapup.patterns.matching import Patterns, chosen_sentences
@@ -76,6 +78,11 @@ class PatternMatcher(Annotator, Stateful):
         self._patterns = Patterns(entries)
         used = (name for e in entries if e.excepted or not e.rejected for name in e.pattern)
         self._from_wordnet = frozenset(filter(needs_spacy_wordnet, used))
+
+    def concept_entries(self, schema: Schema) -> list[dict[str, Any]]:
+        """The bindings to this schema's open slots, for the dictionary of `wrapup_concepts`."""
+        labels = {slot.label for slot in schema.slots() if slot.is_open}
+        return [e for e in concept_entries(self.entries, self.classes) if e["slot"] in labels]
 
     def triples(
         self, doc: Doc, tokens: Tokens, nouns: Container[str] | None = None

@@ -68,10 +68,11 @@ def propose(task: Task) -> dict[Pattern, float]:
     patterns, matches = task.candidates(sorted(filter(corpus.has, priors)))
 
     def ratio(filler: str) -> float:
+        """How much likelier the object is in a seed's clause than in any other."""
+        if filler in ("", ANY):
+            return 0.0
         expected = corpus.object_counts[filler] * seeded.mean()
-        return min(log((objects[filler] + 1) / (expected + 1)), _MOST_RATIO) * (
-            filler not in ("", ANY)
-        )
+        return min(log((objects[filler] + 1) / (expected + 1)), _MOST_RATIO)
 
     odds = logit([priors[p] for p in patterns])
     odds += _BY_ARGUMENT * np.array([ratio(pattern.object) for pattern in patterns])
@@ -122,7 +123,7 @@ def _by_meaning(task: Task) -> dict[Pattern, float]:
             chance = max([chance, *(_MOST_MEANING * found.get(verb, 0) for verb in sources)])
             is_own = predicate.endswith(NOUN) and not own.isdisjoint(meaning.verbs(word, least=0))
             for pattern in reworded(shape, predicate):
-                # With an argument of the verb's class, its noun is likelier to be meant as the event.
+                # With an argument of the verb's class, its noun more likely means the event.
                 known = chance**0.5 if is_own and any(map(is_class, pattern)) else chance
                 priors[pattern] = max(priors.get(pattern, 0), min(known, _MOST_MEANING))
     return priors

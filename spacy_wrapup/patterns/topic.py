@@ -31,6 +31,8 @@ _BY_SEEDS, _BY_NARROW, _BY_BROAD, _BIAS = 4.4, 2.5, 5.0, -5.3
 _BESIDE_KEYWORDS = 0.3
 # Light, as the table has only to repeat what the topics say.
 _TABLE_SHRINKAGE = 0.1
+_BS=1
+_MX=1
 
 
 @dataclass(frozen=True)
@@ -73,11 +75,11 @@ class _Texts:
         return self.vectors @ (self._axes * np.array([[w not in verbs] for w in self.words]))
 
 
-def _typicality(topics: np.ndarray, seeded: np.ndarray) -> tuple[np.ndarray, float]:
+def _typicality(topics: np.ndarray, seeded: np.ndarray, shrinkage: float = _SHRINKAGE) -> tuple[np.ndarray, float]:
     """What ridge regression on the other documents foretells for each, and how well."""
     topics = normalize(topics)
     topics -= topics.mean(axis=0)
-    solved = topics @ np.linalg.inv(topics.T @ topics + _SHRINKAGE * np.eye(topics.shape[1]))
+    solved = topics @ np.linalg.inv(topics.T @ topics + shrinkage * np.eye(topics.shape[1]))
     own, centred = (solved * topics).sum(axis=1), seeded - seeded.mean()
     foretold = (solved @ (topics.T @ centred) - own * centred) / (1 - own)
     lead = np.average(foretold, weights=seeded) - foretold.mean()
@@ -112,7 +114,8 @@ def fit_topic(
     if min(np.count_nonzero(strength), len(corpus) - np.count_nonzero(matched)) < FEWEST_DOCUMENTS:
         return None
     narrow, distinctness = _typicality(topics, strength)
-    broad, breadth = _typicality(topics[:, :_BROAD_TOPICS], strength)
+    # Shrunk so far, this is the likeness to the seeded texts' mean, and no word can undo it.
+    broad, breadth = _typicality(topics[:, :_BROAD_TOPICS], strength, _BS * len(corpus))
     if not (distinctness or share):
         return None
     # A table of words is all that a pipeline needs to say the same of a new text.
@@ -127,7 +130,7 @@ def fit_topic(
     words = dict(sorted(zip(map(hashed, texts.words), rows, strict=True)))
     model = TopicModel(words, round(float(bias), 4), _BY_SEEDS)
     telling = [texts.words[n] for n in np.argsort(-table.coef_, kind="stable")]
-    return Topic(model, np.maximum(expit(odds + bias), floor), narrow, distinctness, telling)
+    return Topic(model, np.maximum(expit(odds + bias), floor), np.maximum(narrow, broad) if _MX else narrow, distinctness, telling)
 
 
 def _amounts(corpus: Corpus, counts: sparse.sparray) -> sparse.csr_array:

@@ -13,7 +13,7 @@ from spacy_wrapup.text.tokens import Tokens
 # A long list of subjects is not multiplied by a long list of prepositional objects.
 _MOST_OBLIQUE_SUBJECTS = 5
 # Steps up the parse to a clause whose subject is understood.
-_FURTHEST_GOVERNOR = 3
+_FURTHEST_GOVERNOR = 4
 
 # From a word to further classes that it belongs to.
 MoreClasses = Callable[[int], Iterable[str]]

@@ -17,7 +17,7 @@ from spacy_wrapup.formats.documents.texts import decode
 from spacy_wrapup.model.schema import Schema
 from spacy_wrapup.patterns import spacy_wordnet
 from spacy_wrapup.patterns.asking import Answerer, interview
-from spacy_wrapup.patterns.bindings import bound_schema, concept_entries, with_slots_of
+from spacy_wrapup.patterns.bindings import bound_schema, with_slots_of
 from spacy_wrapup.patterns.classes import Classes
 from spacy_wrapup.patterns.corpus import Analysis, Corpus, analyse
 from spacy_wrapup.patterns.learning import Learned, PatternLearner
@@ -127,8 +127,7 @@ class Bootstrapper:
         self._remove(*RECORD_COMPONENTS)
         if schema:
             concepts, _, discourse = (cast(Any, self.nlp.add_pipe(n)) for n in RECORD_COMPONENTS)
-            entries = concept_entries(learned.entries, self.classes)
-            concepts.initialize(schema=schema, entries=entries)
+            concepts.initialize(schema=schema, entries=self.matcher.concept_entries(schema))
             discourse.initialize(schema=schema)
 
     def _given(self, seeds: Sequence[Entry], edits: Sequence[Entry]) -> list[Entry]:
