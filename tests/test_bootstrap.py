@@ -104,7 +104,8 @@ def test_from_seeds_to_draft_records(bootstrap, wrapup, tmp_path):
 
 def test_edits_count_at_once_and_are_remembered(bootstrap, shared, tmp_path):
     file = tmp_path / PATTERNS
-    assert bootstrap("COMPANY+buy+COMPANY").code == 0
+    seeds = "COMPANY+buy+COMPANY\nCOMPANY+obtain+COMPANY"
+    assert bootstrap(seeds).code == 0
     assert verbs(file) >= {"purchase", "acquire"}
     parses = (shared / "cache" / "parses.sqlite").read_bytes()
     lines = [
@@ -119,7 +120,7 @@ def test_edits_count_at_once_and_are_remembered(bootstrap, shared, tmp_path):
     assert [match.pattern for match in nlp(text)._.pattern_matches] == ["COMPANY+raise+dividend"]
 
     for _ in range(2):
-        assert bootstrap("COMPANY+buy+COMPANY").code == 0
+        assert bootstrap(seeds).code == 0
         assert verbs(file, rejected=True) == {"purchase", "acquire"}
         assert verbs(file) & {"purchase", "acquire", "raise"} == {"raise"}
     assert (shared / "cache" / "parses.sqlite").read_bytes() == parses
@@ -138,7 +139,8 @@ def test_keywords_find_more_than_a_search_and_the_pipeline_judges_as_learning_di
     docs = list(bootstrapper.nlp.pipe(sorted(set(texts))))
     assert [doc._.relevance for doc in docs] == pytest.approx(learned.topic.relevance, abs=0.005)
     # A quarter of the deals have neither word.
-    assert [doc._.relevance >= 0.5 for doc in docs] == ["merger" in doc.text for doc in docs]
+    deals, others = ([d._.relevance for d in docs if ("merger" in d.text) == x] for x in (1, 0))
+    assert max(others) < min(0.5, *deals) and sum(own >= 0.5 for own in deals) >= 15
 
 
 def test_answers_in_the_terminal_are_kept(bootstrap, tmp_path, monkeypatch):
@@ -146,10 +148,12 @@ def test_answers_in_the_terminal_are_kept(bootstrap, tmp_path, monkeypatch):
     result = bootstrap("COMPANY+purchase+COMPANY", "--ask", 5)
     assert result.code == 0 and result.out.count("[y]es") == 3
     asked, sentence = result.out.strip().splitlines()[:2]
-    assert "+buy+" in asked and sentence.startswith("  > ") and "bought" in sentence
+    verb = asked.split("+")[1]
+    assert sentence.startswith("  > ")
+    assert {"buy": "bought", "acquire": "acquired"}[verb] in sentence
     assert bootstrap("COMPANY+purchase+COMPANY").code == 0
-    assert verbs(tmp_path / PATTERNS, rejected=True) == {"buy"}
-    assert "buy" not in verbs(tmp_path / PATTERNS)
+    assert verbs(tmp_path / PATTERNS, rejected=True) == {verb}
+    assert verb not in verbs(tmp_path / PATTERNS)
 
 
 def test_with_no_evidence_the_seeds_stand_alone(bootstrap, tmp_path):

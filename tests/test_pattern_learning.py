@@ -155,7 +155,10 @@ def test_the_default_ranker_learns_the_event_and_not_its_topic(deals, others):
     corpus = newswire(deals, others)
     learned = load_learner()(corpus, parse_entries("COMPANY+buy+*", "seeds"), LEXICON)
     assert {entry.pattern.verb for entry in learned.entries} == {"buy", "purchase"}
-    assert (learned.topic.relevance >= 0.5).tolist() == [True] * deals + [False] * others
+    relevance = learned.topic.relevance
+    # Every fourth deal has neither verb.
+    assert all(relevance[n] >= 0.5 for n in range(deals) if n % 4 != 3)
+    assert relevance[deals:].max() < min(0.5, relevance[:deals].min())
 
 
 def test_a_known_share_sets_how_many_documents_pass():

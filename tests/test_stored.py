@@ -28,7 +28,7 @@ def in_format_1(line):
     def as_it_was(fields):
         return {k: v for k, v in fields.items() if "value" not in fields or k not in new}
 
-    del line["certainty"]
+    del line["certainty"], line["sentences"]
     return json.loads(json.dumps(line), object_hook=as_it_was)
 
 

@@ -104,7 +104,7 @@ def _ask(question: "Question", corpus: "Corpus") -> bool | None:
 
     part = f", a part of your seed {question.within}," if question.within else ""
     print(
-        f"\n{question.pattern}{part} matches sentences such as these ({question.count:,} in all):"
+        f"\n{question.pattern}{part} matches sentences such as these ({question.total:,} in all):"
     )
     for sentence in question.sentences:
         print(f"  > {corpus.excerpt(sentence, question.pattern)}")

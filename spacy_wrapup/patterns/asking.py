@@ -25,7 +25,7 @@ _WORDS, _RIGHT_WORD = 30, 0.2
 class Question(NamedTuple):
     pattern: Pattern
     # The sentences that the answer decides, and those of them to show.
-    count: int
+    total: int
     sentences: list[int]
     # The seed, if the pattern is only a part of what that matches.
     within: Pattern | None

@@ -25,14 +25,14 @@ FEWEST_DOCUMENTS = 5
 # Chosen with topics left out: see docs/patterns.md.
 # A few latent topics part a corpus by field, and many by kind of story.
 _BROAD_TOPICS, _NARROW_TOPICS, _SHRINKAGE = 8, 100, 3.0
+# A small corpus has fewer fields, or each way of wording a story would be one.
+_DOCUMENTS_A_FIELD = 50
 # In log odds: the weights of the seeds, of narrow and of broad topics, and the bias.
 _BY_SEEDS, _BY_NARROW, _BY_BROAD, _BIAS = 4.4, 2.5, 5.0, -5.3
 # What the words of patterns count for outside their clauses, if the user gave keywords too.
 _BESIDE_KEYWORDS = 0.3
 # Light, as the table has only to repeat what the topics say.
 _TABLE_SHRINKAGE = 0.1
-_BS=1
-_MX=1
 
 
 @dataclass(frozen=True)
@@ -75,7 +75,9 @@ class _Texts:
         return self.vectors @ (self._axes * np.array([[w not in verbs] for w in self.words]))
 
 
-def _typicality(topics: np.ndarray, seeded: np.ndarray, shrinkage: float = _SHRINKAGE) -> tuple[np.ndarray, float]:
+def _typicality(
+    topics: np.ndarray, seeded: np.ndarray, shrinkage: float = _SHRINKAGE
+) -> tuple[np.ndarray, float]:
     """What ridge regression on the other documents foretells for each, and how well."""
     topics = normalize(topics)
     topics -= topics.mean(axis=0)
@@ -114,14 +116,14 @@ def fit_topic(
     if min(np.count_nonzero(strength), len(corpus) - np.count_nonzero(matched)) < FEWEST_DOCUMENTS:
         return None
     narrow, distinctness = _typicality(topics, strength)
-    # Shrunk so far, this is the likeness to the seeded texts' mean, and no word can undo it.
-    broad, breadth = _typicality(topics[:, :_BROAD_TOPICS], strength, _BS * len(corpus))
+    fields = min(_BROAD_TOPICS, 2 + len(corpus) // _DOCUMENTS_A_FIELD)
+    # Shrunk so far, this is only the likeness to the mean of the seeded texts.
+    broad, breadth = _typicality(topics[:, :fields], strength, len(corpus))
     if not (distinctness or share):
         return None
     # A table of words is all that a pipeline needs to say the same of a new text.
-    table = Ridge(_TABLE_SHRINKAGE).fit(
-        texts.vectors, _BY_NARROW * narrow + _BY_BROAD * breadth * broad
-    )
+    by_topics = _BY_NARROW * narrow + _BY_BROAD * breadth * broad
+    table = Ridge(_TABLE_SHRINKAGE).fit(texts.vectors, by_topics)
     odds = _BY_SEEDS * strength + texts.vectors @ table.coef_
     bias = -np.quantile(odds, 1 - share) if share else _BIAS + table.intercept_
     by_pattern = corpus.by_document(corpus.matches([p for p in seeds if not p.is_keyword]))
@@ -130,7 +132,8 @@ def fit_topic(
     words = dict(sorted(zip(map(hashed, texts.words), rows, strict=True)))
     model = TopicModel(words, round(float(bias), 4), _BY_SEEDS)
     telling = [texts.words[n] for n in np.argsort(-table.coef_, kind="stable")]
-    return Topic(model, np.maximum(expit(odds + bias), floor), np.maximum(narrow, broad) if _MX else narrow, distinctness, telling)
+    relevance = np.maximum(expit(odds + bias), floor)
+    return Topic(model, relevance, np.maximum(narrow, broad), distinctness, telling)
 
 
 def _amounts(corpus: Corpus, counts: sparse.sparray) -> sparse.csr_array:
