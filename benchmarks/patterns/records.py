@@ -25,7 +25,7 @@ from spacy_wrapup.training.assembly import add_components, load_trainer
 from spacy_wrapup.training.bootstrap import MATCHER, load_learner
 from spacy_wrapup.training.parsing import parse
 
-SIZES, DRAWS, SCORED = (25, 50), 4, 198
+SIZES, DRAWS, SCORED = (25,), 4, 198
 
 
 def score(nlp: Language, schema: Schema, gold: list[Document], cache: Path) -> Scores:
@@ -58,6 +58,10 @@ def main() -> None:
         figures = overall.precision, overall.recall, overall.f1, *(counts.f1 for counts in slots)
         together = sum(slots[1:], slots[0]).f1
         print("|", " | ".join([name, *(f"{100 * x:.1f}" for x in (*figures, together))]), "|")
+
+    scores = score(nlp, schema, gold[1::2], cache).per_slot
+    unmet = sum((scores[label] for label in bound[1:]), scores[bound[0]]).f1
+    print(f"\nOn every second story, which development never met: {100 * unmet:.1f} on those three")
 
     print(f"\nF1 on {SCORED} other stories: the mean of {DRAWS} draws, and each draw's gain.\n")
     print("| training documents | without patterns | with | gains |\n" + "| --- " * 4 + "|")

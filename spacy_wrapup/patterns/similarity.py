@@ -48,6 +48,8 @@ class Lexicon:
         if not self.vocab.vectors_length:
             return np.zeros(0)
         words = [name.split(".")[0] for name in self.classes.synsets(filler)] or filler.split()
+        # German nouns have their vectors under their capitals.
+        words = [word if self.vocab.has_vector(word) else word.capitalize() for word in words]
         vector = np.sum([np.asarray(self.vocab.get_vector(word)) for word in words], axis=0)
         return vector / (np.linalg.norm(vector) or 1.0)
 
