@@ -355,7 +355,7 @@ def test_bootstrapping_in_german(wrapup, tmp_path):
     (tmp_path / "seeds.txt").write_text("polizei+festnehmen+*\n")
     options = ("--seeds", tmp_path / "seeds.txt", "--corpus", corpus, "--base", base("de"))
     result = wrapup("bootstrap", *options, "--output", tmp_path / "model")
-    assert result.code == 0, result.err
+    assert result.code == 0 and "not in" not in result.err, result.err
     lines = wrapup("extract", tmp_path / "model", corpus, "-o", "-").out.splitlines()
     assert [json.loads(line)["relevant"] for line in lines] == [True] * 4 + [False] * 8
 

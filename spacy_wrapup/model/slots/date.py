@@ -66,7 +66,8 @@ class DateSlot(NormalisedSlot):
         )
 
     def _is_clear(self, figures: str, text: str) -> bool:
-        return self.is_one(_from_serial(figures))
+        is_stated = _SERIAL.fullmatch(figures) and self.places(Locator(text), Value(figures))
+        return self.is_one(figures) or bool(is_stated)
 
     def expressions(self, text: str) -> Iterator[list[Place]]:
         return ([place] for place in self.notation.date_places(text))
