@@ -100,7 +100,7 @@ def test_offsets_count_only_where_they_agree(slot, value, start, end, kept):
         (line(tool(models=[["QX"]])), "expected a string"),
         (line(tool(models={"value": "QX", "confidence": 7})), "from 0 to 1"),
         (line(date="01/02/2024"), "date: '01/02/2024' is not a clear date"),
-        (line(tool(shipped=45356)), "'45356' is not clear as a date"),
+        (line(tool(shipped=45357)), "'45357' is not clear as a date"),
         (line({"type": "company", "name": "Norvik"}), "go inside `slots`"),
         (line(reviewed="false"), "reviewed: expected true or false"),
         (line(date="soon"), "date: 'soon' is not a clear date"),
