@@ -22,7 +22,7 @@ _BATCH, _FEW_LEFT, _POOL = 10, 4, 400
 # The least certain are brought to the front after so many new drafts.
 _DRAFTS_TO_SORT = 200
 # A page that waits longer for a draft no longer seems to turn at once.
-_SECONDS_TO_WAIT = 0.1
+_SECONDS_TO_WAIT = 0.05
 
 
 class Drafter:
