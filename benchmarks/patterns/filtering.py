@@ -10,7 +10,8 @@ both corpora together, and from the supplement alone.
 import csv
 from bisect import bisect_right
 from collections.abc import Iterator
-from itertools import groupby
+from functools import cache
+from itertools import groupby, product
 from pathlib import Path
 from typing import NamedTuple
 
@@ -166,31 +167,34 @@ def main() -> None:
     bootstrapper = scenarios.make_bootstrapper(arguments)
     schema = arguments.schema and read_schema(arguments.schema)
     documents = sorted(read_documents(arguments.corpus, schema), key=lambda d: d.text)
-    analyses = bootstrapper.analyse([document.text for document in documents])
-    pairs = zip(documents, analyses, strict=True)
-    holding = schema and [x for d, a in pairs for x in holds_key_value(d, a, schema)]
-    sources = {"corpus": Corpus(analyses)}
-    if arguments.supplement:
-        more = bootstrapper.analyse(sorted(d.text for d in read_documents(arguments.supplement)))
-        both = sorted(analyses + more, key=lambda analysis: analysis.text)
-        sources |= {"both": Corpus(both), "supplement": Corpus(more)}
+    more = (
+        sorted(d.text for d in read_documents(arguments.supplement)) if arguments.supplement else []
+    )
 
+    @cache
+    def sources(plain: bool) -> tuple[list[Analysis], dict[str, Corpus]]:
+        """The published rankers take arguments only as the parse gives them."""
+        bootstrapper.matcher.plain = plain
+        own, others = map(bootstrapper.analyse, ([d.text for d in documents], more))
+        corpora = {"corpus": Corpus(own)}
+        if others:
+            both = sorted(own + others, key=lambda analysis: analysis.text)
+            corpora |= {"both": Corpus(both), "supplement": Corpus(others)}
+        return own, corpora
+
+    pairs = zip(documents, sources(False)[0], strict=True)
+    holding = schema and [x for d, a in pairs for x in holds_key_value(d, a, schema)]
     arguments.output.mkdir(parents=True, exist_ok=True)
     for scenario in arguments.scenarios:
-        judge = Judge(analyses, [scenarios.is_relevant(d, scenario) for d in documents], holding)
-        seeds = scenarios.seeds_of(scenario)
-        curves = {
-            f"{config} ({source})": list(
-                judge.curve(load_learner(config)(corpus, seeds, bootstrapper.lexicon))
-            )
-            for source, corpus in sources.items()
-            for config in CONFIGS
-        }
-        both = load_learner()(
-            sources.get("both", sources["corpus"]),
-            seeds + scenarios.keywords_of(scenario),
-            bootstrapper.lexicon,
-        )
+        relevant = [scenarios.is_relevant(document, scenario) for document in documents]
+        judges = {plain: Judge(sources(plain)[0], relevant, holding) for plain in (False, True)}
+        seeds, judge, curves = scenarios.seeds_of(scenario), judges[False], {}
+        for source, config in product(sources(False)[1], CONFIGS):
+            plain = config != "default"
+            learned = load_learner(config)(sources(plain)[1][source], seeds, bootstrapper.lexicon)
+            curves[f"{config} ({source})"] = list(judges[plain].curve(learned))
+        given = seeds + scenarios.keywords_of(scenario)
+        both = load_learner()(judge.corpus, given, bootstrapper.lexicon)
         baselines = {
             "default, with the keywords too": list(judge.curve(both))[-1],
             "everything is relevant": judge.step(np.ones(len(judge.sentences), bool)),

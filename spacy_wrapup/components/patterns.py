@@ -58,8 +58,8 @@ class PatternMatcher(Annotator, Stateful):
     def __init__(self, nlp: Language, name: str) -> None:
         self.name = name
         self.classes = read_classes(language=nlp.lang)
-        # A pipeline of format 1 was trained on arguments as the parse gives them, and keeps those.
-        self._plain = False
+        # Arguments only as the parse gives them: for format 1, and for the published rankers.
+        self.plain = False
         self.use([])
 
     def set_up(self, patterns: Any = None, classes: Any = None) -> None:
@@ -89,7 +89,7 @@ class PatternMatcher(Annotator, Stateful):
     ) -> list[Occurrence]:
         self.require(doc, stored.SVO, "clauses", "wrapup_svo")
         more = wordnet_classes(doc, tokens, self._from_wordnet)
-        return find_triples(tokens, self.classes, more, nouns, self._plain)
+        return find_triples(tokens, self.classes, more, nouns, self.plain)
 
     def annotate(self, doc: Doc, tokens: Tokens) -> None:
         triples = self.triples(doc, tokens, self._patterns.nouns)
@@ -103,7 +103,7 @@ class PatternMatcher(Annotator, Stateful):
         words = common_words(tokens) if self.word_model else []
         score = round(document_relevance(self.word_model, words, matched), 4)
         doc.user_data[stored.MATCHES] = [
-            self._patterns.stored(tokens, match, self.classes, self._plain) for match in matches
+            self._patterns.stored(tokens, match, self.classes, self.plain) for match in matches
         ]
         doc.user_data[stored.RELEVANCE] = {
             "relevant": score >= 0.5,
@@ -115,7 +115,7 @@ class PatternMatcher(Annotator, Stateful):
         state = {
             "classes": self.classes.definitions,
             "hashed_words": self.word_model and vars(self.word_model),
-            "plain": self._plain,
+            "plain": self.plain,
             # To tell later what the user changed in the pattern file.
             "saved": {str(e.pattern): _editable(e) for e in self.entries if not e.rejected},
         }
@@ -133,7 +133,7 @@ class PatternMatcher(Annotator, Stateful):
             if saved.pop(entry.pattern, None) != _editable(entry) and not entry.rejected:
                 entry.iteration = entry.seed = None
         deleted = [Entry(pattern, rejected=True, place=PATTERN_FILE) for pattern in saved]
-        self._plain = state.get("plain", True)
+        self.plain = state.get("plain", True)
         self.classes = Classes(state["classes"], self.classes.language)
         self.use(entries + deleted, _word_model(state))
 

@@ -16,10 +16,10 @@ from spacy_wrapup.patterns.rankers import Task
 from spacy_wrapup.patterns.similarity import Lexicon
 
 _SHOWN = 5
+# A yes says only that at least half of the sentences are right, which is less than a seed says.
+_ACCEPTED = 0.7
 # The chance that a seed, with one of its objects, is meant in another sense.
 _OTHER_SENSE = 0.15
-# How many of the topic's words are offered as keywords, and the chance of each.
-_WORDS, _RIGHT_WORD = 30, 0.2
 
 
 class Question(NamedTuple):
@@ -47,7 +47,7 @@ def interview(
     answer: Answerer,
     limit: int,
 ) -> list[Entry]:
-    """The given entries, and one for each answer. What is accepted is a seed from then on."""
+    """The given entries, and one for each answer. What is accepted leads on to its own kin."""
     entries, asked = list(given), {entry.pattern for entry in given}
     for _ in range(limit):
         task = learner.task(corpus, entries, lexicon)
@@ -61,7 +61,7 @@ def interview(
             break
         asked.add(question.pattern)
         if verdict:
-            [entry] = described([Entry(question.pattern)], entries, task)
+            [entry] = described([Entry(question.pattern, score=_ACCEPTED)], entries, task)
             entries.append(replace(entry, slots={}) if question.within else entry)
         elif verdict is not None:
             entries.append(Entry(question.pattern, rejected=True, excepted=bool(question.within)))
@@ -72,7 +72,10 @@ def _offers(learner: PatternLearner, task: Task) -> Iterator[tuple[float, Questi
     """Each question, with the chance that its answer changes something, by how much it would."""
     corpus = task.corpus
     learned = {p: score for _, accepted in learner.turns(task) for p, score in accepted}
-    chances = _keywords(task) | propose(task) | learned
+    # To strike a pattern is to strike the narrower ones, whose sentences would not be shown.
+    narrowest = {p.verb: p.count(ANY) for p in sorted(learned, key=lambda p: -p.count(ANY))}
+    proposed = propose(task).items()
+    chances = {p: c for p, c in proposed if p.count(ANY) <= narrowest.get(p.verb, 2)} | learned
     seeded = corpus.matches(task.seeds).sum(axis=1) > 0
     covered = seeded | (corpus.matches([*learned]).sum(axis=1) > 0)
     senses = _senses(task)
@@ -101,11 +104,3 @@ def _senses(task: Task) -> dict[Pattern, Pattern]:
             if is_lemma(object_):
                 senses[seed._replace(object=object_)] = seed
     return {pattern: senses[pattern] for pattern in task.candidates([*senses])[0]}
-
-
-def _keywords(task: Task) -> dict[Pattern, float]:
-    """For a user who gave keywords, the words that say most for the topic."""
-    if not (task.topic and any(seed.is_keyword for seed in task.seeds)):
-        return {}
-    words, _ = task.candidates([Pattern("", word) for word in task.topic.words[:_WORDS]])
-    return dict.fromkeys(words, _RIGHT_WORD)

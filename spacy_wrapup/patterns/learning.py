@@ -61,18 +61,20 @@ class PatternLearner:
         ]
         kept = [*seeds, *respelt(given, corpus), *described(learned, given, task)]
         examples = {entry.pattern: corpus.examples(entry.pattern) for entry in kept}
-        scores = [(entry.pattern, entry.confidence) for entry in learned]
-        topic = task.topic and fit_topic(corpus, task.seeds, self.share, scores)
-        return Learned([*kept, *struck], topic, examples)
+        return Learned([*kept, *struck], self._topic(corpus, kept), examples)
 
     def task(self, corpus: Corpus, given: Sequence[Entry], lexicon: Lexicon) -> Task:
-        seeds = [e.pattern for e in (*given, *respelt(given, corpus)) if not e.rejected]
-        topic = fit_topic(corpus, seeds, self.share) if self.word_model else None
+        entries = [e for e in (*given, *respelt(given, corpus)) if not e.rejected]
+        seeds, topic = [entry.pattern for entry in entries], self._topic(corpus, entries)
         rejected = [entry.pattern for entry in given if entry.rejected]
         return Task(corpus, seeds, lexicon, topic, rejected, self.alpha, self.beta)
 
     def turns(self, task: Task) -> Iterator[tuple[int, Accepted]]:
         return enumerate(islice(self.ranker(task), self.iterations), 1)
+
+    def _topic(self, corpus: Corpus, entries: Sequence[Entry]) -> Topic | None:
+        confidences = {entry.pattern: entry.confidence for entry in entries}
+        return fit_topic(corpus, confidences, self.share) if self.word_model else None
 
     @property
     def _most(self) -> float:

@@ -16,9 +16,9 @@ _BELOW, _ABOVE = 0.6, 0.4
 # The weight of a sense that no other seed comes near, where one that all share has 1 more.
 _UNSHARED = 0.3
 # Without WordNet, a verb's noun has all but its last letters, and a vector that is not far off.
-_LONGEST_ENDING, _SHORTEST_STEM, _LEAST_COSINE = 4, 4, 0.3
+_DROPPED, _ADDED, _SHORTEST_STEM, _LEAST_COSINE, _BY_STEM = 3, 6, 4, 0.3, 0.8
 # Vectors also bring opposites and near misses together, so alone they only propose.
-_BY_VECTOR = 0.45
+_BY_VECTOR = 0.3
 
 
 class Meaning(Protocol):
@@ -122,12 +122,12 @@ class _ByVectors:
         rows = np.zeros((len(verbs), len(self._words)))
         for row, verb in zip(rows, verbs, strict=True):
             row += _BY_VECTOR * (self._vectors @ self._lexicon.vector(verb)).clip(0, 1) ** 3
-            row[self._akin(verb) & self._is_noun] = 1 - _BY_VECTOR / 2
+            row[self._akin(verb) & self._is_noun] = _BY_STEM
         return rows
 
     def _akin(self, word: str) -> np.ndarray:
-        stem = word[: max(len(word) - _LONGEST_ENDING + 1, _SHORTEST_STEM)]
-        spelt = [w.startswith(stem) and len(w) <= len(word) + _LONGEST_ENDING for w in self._words]
+        stem = word[: max(len(word) - _DROPPED, _SHORTEST_STEM)]
+        spelt = [w.startswith(stem) and len(w) <= len(word) + _ADDED for w in self._words]
         own = self._lexicon.vector(word)
         unknown = ~self._vectors.any(axis=1) | ~own.any()
         return np.array(spelt, bool) & (unknown | (self._vectors @ own >= _LEAST_COSINE))

@@ -53,7 +53,7 @@ Ranker = Callable[[Task], Iterator[Accepted]]
 
 
 @dataclass(frozen=True)
-class _PaperRanker:
+class PaperRanker:
     # The best few are accepted, of those within this share of the top score.
     best: int
     within: float
@@ -64,7 +64,7 @@ class _PaperRanker:
 
 
 @dataclass(frozen=True)
-class SemanticRanker(_PaperRanker):
+class SemanticRanker(PaperRanker):
     """By similarity to the centroid of the accepted patterns."""
 
     similarity: Similarity
@@ -79,7 +79,7 @@ class SemanticRanker(_PaperRanker):
             yield [(patterns[n], float(scores[n])) for n in chosen]
 
 
-class DocumentRanker(_PaperRanker):
+class DocumentRanker(PaperRanker):
     """By the relevance of the documents that a pattern is in (Yangarber 2003)."""
 
     def __call__(self, task: Task) -> Iterator[Accepted]:

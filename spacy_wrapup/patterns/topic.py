@@ -4,7 +4,7 @@ A seed in a text that is unlike the other seeded ones counts for little, and a t
 them needs little of a seed.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -44,8 +44,6 @@ class Topic:
     typicality: np.ndarray
     # How well a text's topics foretell a seed in it, from 0 to 1.
     distinctness: float
-    # Those that say most for the topic first.
-    words: list[str]
 
     @property
     def share(self) -> float:
@@ -96,16 +94,13 @@ _texts = lru_cache(maxsize=1)(_Texts)
 
 
 def fit_topic(
-    corpus: Corpus,
-    seeds: Sequence[Pattern],
-    share: float | None = None,
-    learned: Sequence[tuple[Pattern, float]] = (),
+    corpus: Corpus, weights: Mapping[Pattern, float], share: float | None = None
 ) -> Topic | None:
     """None where the corpus is too small, or its seeded documents are like all the others.
 
-    A learned pattern counts for as much of a seed as its score says.
+    A seed has the weight 1, and any other pattern counts for so much of a seed.
     """
-    weights = dict(learned) | dict.fromkeys(seeds, 1.0)
+    seeds = [pattern for pattern, weight in weights.items() if weight >= 1]
     matched = _amounts(corpus, corpus.matches([*weights])) @ np.array([*weights.values()])
     if not (matched.any() and len(corpus) >= 2 * FEWEST_DOCUMENTS and _texts(corpus).words):
         return None
@@ -131,9 +126,8 @@ def fit_topic(
     rows = np.column_stack([texts.idf, table.coef_, cues]).round(4).tolist()
     words = dict(sorted(zip(map(hashed, texts.words), rows, strict=True)))
     model = TopicModel(words, round(float(bias), 4), _BY_SEEDS)
-    telling = [texts.words[n] for n in np.argsort(-table.coef_, kind="stable")]
     relevance = np.maximum(expit(odds + bias), floor)
-    return Topic(model, relevance, np.maximum(narrow, broad), distinctness, telling)
+    return Topic(model, relevance, np.maximum(narrow, broad), distinctness)
 
 
 def _amounts(corpus: Corpus, counts: sparse.sparray) -> sparse.csr_array:

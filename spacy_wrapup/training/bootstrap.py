@@ -22,6 +22,7 @@ from spacy_wrapup.patterns.classes import Classes
 from spacy_wrapup.patterns.corpus import Analysis, Corpus, analyse
 from spacy_wrapup.patterns.learning import Learned, PatternLearner
 from spacy_wrapup.patterns.pattern_file import Entry, distinct
+from spacy_wrapup.patterns.rankers import PaperRanker
 from spacy_wrapup.patterns.seeding import derive_seed, idle_seeds
 from spacy_wrapup.patterns.similarity import Lexicon
 from spacy_wrapup.text.tokens import Tokens
@@ -99,6 +100,7 @@ class Bootstrapper:
         if examples is None:
             _check_any_left(given)
         self.matcher.use(given)
+        self.matcher.plain = isinstance(learner.ranker, PaperRanker)
         # The order of a file must not change the result, nor a copy pass for a second document.
         corpus = Corpus(self.analyse(sorted(set(texts))))
         if examples is not None:
