@@ -29,6 +29,8 @@ _BROAD_TOPICS, _NARROW_TOPICS, _SHRINKAGE = 8, 100, 3.0
 _DOCUMENTS_A_FIELD = 50
 # In log odds: the weights of the seeds, of narrow and of broad topics, and the bias.
 _BY_SEEDS, _BY_NARROW, _BY_BROAD, _BIAS = 4.4, 2.5, 5.0, -5.3
+# Where most texts have a match and topics tell little, the whole corpus is on the seeds' theme.
+_BY_THEME = 10.0
 # What the words of patterns count for outside their clauses, if the user gave keywords too.
 _BESIDE_KEYWORDS = 0.3
 # Light, as the table has only to repeat what the topics say.
@@ -120,7 +122,8 @@ def fit_topic(
     by_topics = _BY_NARROW * narrow + _BY_BROAD * breadth * broad
     table = Ridge(_TABLE_SHRINKAGE).fit(texts.vectors, by_topics)
     odds = _BY_SEEDS * strength + texts.vectors @ table.coef_
-    bias = -np.quantile(odds, 1 - share) if share else _BIAS + table.intercept_
+    theme = _BY_THEME * (1 - distinctness) * (matched > 0).mean()
+    bias = -np.quantile(odds, 1 - share) if share else _BIAS + theme + table.intercept_
     by_pattern = corpus.by_document(corpus.matches([p for p in seeds if not p.is_keyword]))
     floor = 0.5 * (by_pattern.sum(axis=1) > 0)
     rows = np.column_stack([texts.idf, table.coef_, cues]).round(4).tolist()
