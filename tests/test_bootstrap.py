@@ -242,3 +242,22 @@ def test_refusals(bootstrap, tmp_path, seeds, options, message):
     result = bootstrap(seeds, *options)
     assert result.code == 1 and message in result.err
     assert not (tmp_path / "model").exists()
+
+
+def test_training_on_a_bootstrapped_base_keeps_its_bindings(bootstrap, wrapup, tmp_path):
+    assert bootstrap(SEEDS).code == 0
+    (tmp_path / "schema.yml").write_text("records: {deal: {key: buyer, slots: {buyer: text}}}")
+    lines = (
+        {
+            "id": a,
+            "text": f"{a} bought a mill.",
+            "records": [{"id": "r", "type": "deal", "slots": {"buyer": a}}],
+        }
+        for a in FIRMS
+    )
+    (tmp_path / "keys.jsonl").write_text("\n".join(map(json.dumps, lines)))
+    options = "--schema", "schema.yml", "--train", "keys.jsonl", "--base", "model"
+    assert wrapup("train", *options, "--output", "trained").code == 0
+    entries = (tmp_path / "trained/wrapup_concepts/dictionary.jsonl").read_text()
+    assert '"svo": "COMPANY+buy+COMPANY"' in entries
+    assert "deal.bought" not in entries

@@ -1,22 +1,27 @@
+"""The encoder's files and limits, on a tiny model with random weights."""
+
 import json
 import multiprocessing
-import pickle
 import shutil
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
-import numpy as np
 import pytest
-from hypothesis import given, settings
+import spacy
+from conftest import run_wrapup
+from hypothesis import given
 from hypothesis import strategies as st
+from scipy.special import expit
+from tiny import NAMES, values
 
-from spacy_wrapup.errors import WrapupError
-from spacy_wrapup.learners.encoder.learner import Encoder, EncoderLearner
-from spacy_wrapup.learners.encoder.windows import Window, epoch, overlapping
+from spacy_wrapup.learners.encoder.reader import load_reader
 
-FILLERS = ["the", "a", "dog", "cat", "dogs", "ran", "sat", "\n"]
-VOCABULARY = "[PAD] [UNK] [CLS] [SEP] [MASK] the a dog cat ##s ran sat red blue secret [ ] sep"
-OPTIONS = {"learning_rate": 5e-3, "epochs": 12}
+STORED = Path(__file__).parent / "data" / "format-1"
+WORDS = sorted({word.lower() for name in NAMES for word in name.split()})
+SPECIAL = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]"]
+VOCABULARY = [*SPECIAL, ".", "[", "]", "sep", "##s", "hired", "met", "the", *WORDS]
+TEXT = "The mill met Anna Roe. The mill hired Boris Lind."
 
 
 @pytest.fixture(scope="module")
@@ -27,98 +32,86 @@ def torch():
 
 @pytest.fixture(scope="module")
 def bert(torch, tmp_path_factory):
-    """A tiny BERT with random weights, which can read only 32 pieces at once."""
+    """It can read only 48 pieces at once."""
     from transformers import BertConfig, BertModel, BertTokenizerFast
 
     folder = tmp_path_factory.mktemp("bert")
-    (folder / "vocab.txt").write_text("\n".join(VOCABULARY.split()))
+    (folder / "vocab.txt").write_text("\n".join(VOCABULARY))
     BertTokenizerFast.from_pretrained(folder).save_pretrained(folder)
+    sizes = {"hidden_size": 32, "intermediate_size": 32, "max_position_embeddings": 48}
     config = BertConfig(
-        vocab_size=len(VOCABULARY.split()),
-        hidden_size=32,
-        num_hidden_layers=1,
-        num_attention_heads=2,
-        intermediate_size=32,
-        max_position_embeddings=32,
+        vocab_size=len(VOCABULARY), num_hidden_layers=1, num_attention_heads=2, **sizes
     )
     with torch.random.fork_rng():
         torch.manual_seed(0)
         BertModel(config).save_pretrained(folder)
-    return str(folder)
+    return folder
 
 
-def story(rng, length):
-    return [str(word) for word in rng.choice([*FILLERS, "red", "blue"], length)]
-
-
-def key(words):
-    """Red has one label and blue has two. Only the first fold has secrets, the third label."""
-    labels = [[word in ("red", "blue"), word == "blue", word == "secret"] for word in words]
-    return np.array(labels, dtype=int).reshape(-1, 3)
-
-
-@pytest.fixture(scope="module")
-def corpus():
-    rng = np.random.default_rng(0)
-    documents = [story(rng, 30) + ["secret"] * 3 * (n % 5 == 0) for n in range(60)] + [[]]
-    return documents, [key(words) for words in documents], np.arange(61) % 5
-
-
-@pytest.fixture(scope="module")
-def fitted(bert, corpus):
-    return EncoderLearner(bert, **OPTIONS).fit(*corpus)
+def train(folder, encoder, slot="text", texts=None):
+    (folder / "schema.yml").write_text(f"records: {{hire: {{slots: {{person: {slot}}}}}}}")
+    lines = [
+        {
+            "text": texts or f"The mill met {other}. The mill hired {name}.",
+            "records": [{"type": "hire", "slots": {"person": name}}],
+        }
+        for name, other in zip(NAMES, NAMES[5:] + NAMES[:5], strict=True)
+    ]
+    (folder / "keys.jsonl").write_text("".join(json.dumps(line) + "\n" for line in lines))
+    return run_wrapup(
+        *("train", "--schema", folder / "schema.yml", "--train", folder / "keys.jsonl"),
+        *("--output", folder / "model", "--base", "en_core_web_sm", "--encoder", encoder),
+    )
 
 
 @pytest.fixture(scope="module")
-def stories():
-    rng = np.random.default_rng(1)
-    return [story(rng, length) for length in (0, 1, 9, 40, 700)]
+def model(bert, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("states")
+    copy = shutil.copytree(bert, folder / "gone")
+    result = train(folder, copy)
+    assert result.code == 0, result.err
+    shutil.rmtree(copy)
+    return folder / "model"
 
 
-def test_every_word_of_a_long_text_gets_its_labels(fitted, stories):
-    for words, logits in zip(stories, fitted[0].predict(stories), strict=True):
-        assert np.array_equal(logits > 0, key(words))
+@pytest.fixture(scope="module")
+def nlp(model):
+    return spacy.load(model)
 
 
-def test_out_of_fold_logits_come_from_models_that_did_not_see_the_fold(fitted, corpus):
-    encoder, out_of_fold = fitted
-    for targets, logits in zip(corpus[1], out_of_fold, strict=True):
-        assert np.array_equal(logits[:30] > 0, targets[:30])
-        assert (logits[:, 2] < 0).all()
-    assert (encoder.predict(corpus[0][:1])[0][-3:, 2] > 0).all()
+def hired(nlp, text=TEXT):
+    return [value.value for value in values(nlp(text), "person")]
 
 
-def test_ignored_words_teach_nothing(bert, corpus):
-    documents, targets, folds = corpus
-    # Were they read as negatives, they would outvote the positives by three to one.
-    targets = [np.where(each & (n % 4 > 0), -1, each) for n, each in enumerate(targets)]
-    encoder, _ = EncoderLearner(bert, **OPTIONS).fit(documents, targets, folds)
-    assert encoder.predict([["the", "red", "dog"]])[0][1, 0] > 0
+def test_a_model_that_answers_no_questions_still_gives_evidence(nlp):
+    assert hired(nlp) == ["Boris Lind"]
+    assert all("encoder" in node.scores for node in nlp(TEXT)._.concept_nodes)
 
 
-def test_one_fold_still_trains_an_encoder(bert, corpus):
-    documents, targets, folds = corpus
-    encoder, out_of_fold = EncoderLearner(bert, **OPTIONS).fit(documents, targets, folds * 0 + 4)
-    assert np.array_equal(encoder.predict(documents[1:2])[0] > 0, targets[1])
-    assert np.ptp(np.concatenate(out_of_fold)) == 0
+def test_the_pipeline_is_complete_in_itself_and_names_no_folder(model):
+    files = list(model.glob("wrapup_concepts/reader-*"))
+    assert sorted(file.suffix for file in files) == [".json", ".json", ".safetensors"]
+    assert not any(b"gone" in file.read_bytes() for file in files)
 
 
-def test_results_do_not_depend_on_other_documents_or_threads(fitted, stories):
-    together = fitted[0].predict(stories)
+def test_text_beyond_the_models_window_is_read(nlp):
+    assert "Boris Lind" in hired(nlp, "The mill met. " * 40 + "[" * 90 + " [SEP] 🙂. " + TEXT)
+
+
+def test_threads_share_a_pipeline(nlp):
     with ThreadPoolExecutor(4) as pool:
-        alone = list(pool.map(lambda words: fitted[0].predict([words])[0], stories * 4))
-    assert all(map(np.array_equal, alone, together * 4))
+        assert list(pool.map(hired, [nlp] * 8)) == [["Boris Lind"]] * 8
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux forks workers")
-def test_a_forked_worker_does_not_hang(torch, fitted, stories):
+def test_a_forked_worker_does_not_hang(torch, nlp):
     if torch.cuda.is_available():
         pytest.skip("CUDA cannot be forked")
     threads = torch.get_num_threads()
     torch.set_num_threads(2)
-    worker = multiprocessing.get_context("fork").Process(target=fitted[0].predict, args=[stories])
+    worker = multiprocessing.get_context("fork").Process(target=hired, args=[nlp])
     try:
-        fitted[0].predict(stories)
+        hired(nlp)
         worker.start()
         worker.join(60)
         assert worker.exitcode == 0
@@ -127,128 +120,83 @@ def test_a_forked_worker_does_not_hang(torch, fitted, stories):
         torch.set_num_threads(threads)
 
 
-def test_odd_words_get_a_row_each_and_special_tokens_stay_text(fitted):
-    odd, spelled_out = fitted[0].predict(
-        [[first, "", "\t", "🙂", "[" * 100, "red"] for first in ("[SEP]", "[ sep ]")]
-    )
-    assert odd.shape == (6, 3)
-    assert odd[-1, 0] > 0
-    assert np.array_equal(odd, spelled_out)
+@pytest.mark.parametrize("name", ["config.json", "tokenizer.json", "weights.safetensors"])
+def test_a_damaged_file_is_refused_on_loading(model, tmp_path, name):
+    folder = shutil.copytree(model / "wrapup_concepts", tmp_path / "part")
+    file = folder / f"reader-{name}"
+    file.write_bytes(file.read_bytes()[: file.stat().st_size // 2])
+    with pytest.raises(Exception, match="this part of the pipeline is damaged"):
+        spacy.blank("en").add_pipe("wrapup_concepts").from_disk(folder)
 
 
-def test_files_are_complete_and_name_no_folder(fitted, stories, bert):
-    files = fitted[0].files()
-    assert all(name.startswith("encoder-") for name in files)
-    assert {name.rpartition(".")[2] for name in files} == {"json", "safetensors"}
-    assert not any(bert.encode() in content for content in files.values())
-    shutil.move(bert, f"{bert}-away")
-    try:
-        # Worker processes get their copy by pickling.
-        copies = Encoder.from_files(files), pickle.loads(pickle.dumps(fitted[0]))
-    finally:
-        shutil.move(f"{bert}-away", bert)
-    for copy in copies:
-        assert all(map(np.array_equal, copy.predict(stories), fitted[0].predict(stories)))
-
-
-def test_damaged_or_missing_files_are_refused(fitted):
-    files = fitted[0].files()
-    for name, content in files.items():
-        with pytest.raises(WrapupError, match="missing or damaged"):
-            Encoder.from_files(files | {name: content[: len(content) // 2]})
-        with pytest.raises(WrapupError, match=name):
-            Encoder.from_files({other: files[other] for other in files if other != name})
-
-
-def test_training_is_seeded_and_leaves_global_generators_alone(torch, bert, corpus):
-    before = torch.get_rng_state()
-    first, again = (EncoderLearner(bert, epochs=1).fit(*corpus)[0].files() for _ in range(2))
-    assert first == again
-    Encoder.from_files(first)
-    assert torch.equal(torch.get_rng_state(), before)
-    # The window is wider than this model can read.
-    assert json.loads(first["encoder-config.json"])["layout"]["width"] <= 30
-
-
-def test_a_folder_without_a_model_is_refused(torch, tmp_path, corpus):
-    with pytest.raises(WrapupError, match="Cannot load the encoder"):
-        EncoderLearner(str(tmp_path)).fit(*corpus)
-
-
-@pytest.fixture
-def folder(bert, tmp_path):
-    return shutil.copytree(bert, tmp_path / "copy")
-
-
-@pytest.mark.parametrize("pieces", [None, VOCABULARY[:40], f"{VOCABULARY} one more"])
-def test_weights_without_their_own_tokenizer_are_refused(folder, corpus, pieces):
+def without_tokenizer(folder):
     for file in [*folder.glob("*token*"), folder / "vocab.txt"]:
         file.unlink()
-    if pieces:
-        (folder / "vocab.txt").write_text("\n".join(pieces.split()))
-    with pytest.raises(WrapupError, match=r"(?s)tokenizer is missing.*its own tokenizer\.json"):
-        EncoderLearner(str(folder)).fit(*corpus)
+
+
+def with_another_layer(folder):
+    config = json.loads((folder / "config.json").read_text())
+    (folder / "config.json").write_text(json.dumps(config | {"num_hidden_layers": 2}))
 
 
 @pytest.mark.parametrize(
-    ("file", "old", "new"),
+    ("change", "options", "message"),
     [
-        ("config.json", '"num_hidden_layers": 1', '"num_hidden_layers": 2'),
-        ("config.json", '"intermediate_size": 32', '"intermediate_size": 16'),
-        ("tokenizer.json", '"model"', '"other"'),
+        (without_tokenizer, {}, "tokenizer is missing"),
+        (with_another_layer, {}, "its weights lack"),
+        (lambda folder: (folder / "config.json").unlink(), {}, "needs a network"),
+        (str, {"slot": "{ask: 'Who was hired?'}"}, "not trained to answer questions"),
+        (str, {"texts": "Mills employ numerous workers"}, "does not know 100% of the words"),
     ],
 )
-def test_files_that_do_not_belong_together_are_refused(folder, corpus, file, old, new):
-    (folder / file).write_text((folder / file).read_text().replace(old, new))
-    with pytest.raises(WrapupError, match="Cannot load the encoder"):
-        EncoderLearner(str(folder)).fit(*corpus)
+def test_a_model_that_cannot_serve_is_refused(bert, tmp_path, change, options, message):
+    change(folder := shutil.copytree(bert, tmp_path / "copy"))
+    result = train(tmp_path, folder, **options)
+    assert result.code == 1
+    assert message in result.err
+    assert not (tmp_path / "model").exists()
 
 
-def test_a_tokenizer_that_cannot_read_the_documents_is_refused(bert):
-    words = ["собака", "сидит", "\n", "там", "red"]
-    with pytest.raises(WrapupError, match="does not know 75% of the words"):
-        EncoderLearner(bert).fit([words], [key(words)], np.zeros(1))
-
-
-def test_a_missing_extra_is_named(monkeypatch):
+def test_a_missing_extra_is_named(monkeypatch, tmp_path):
     monkeypatch.setitem(sys.modules, "transformers", None)
-    for use in (EncoderLearner, lambda: Encoder.from_files({})):
-        with pytest.raises(WrapupError, match=r"spacy-wrapup\[encoder\]"):
-            use()
+    assert 'pip install ".[encoder]"' in train(tmp_path, "any").err
 
 
-@pytest.mark.parametrize("setting", ["epochs", "learning_rate"])
-def test_a_bad_setting_is_refused(setting):
-    with pytest.raises(WrapupError, match=f"{setting} is 0"):
-        EncoderLearner(**{setting: 0})
+def test_loading_leaves_the_global_generator_alone(torch, bert):
+    before = torch.get_rng_state()
+    load_reader(str(bert), "en", answers=False).read(["the"], (), None)
+    assert torch.equal(torch.get_rng_state(), before)
 
 
-@settings(derandomize=True)
-@given(st.integers(0, 1000), st.integers(8, 200))
-def test_windows_keep_each_piece_once_with_context_on_both_sides(length, width):
-    pieces, kept = list(range(length)), []
-    for read, keep in overlapping(length, width):
-        window = pieces[read]
-        assert len(window) == min(length, width)
-        assert window[0] == 0 or keep.start >= width // 8
-        assert window[-1] == length - 1 or width - keep.stop >= width // 8
-        kept += window[keep]
-    assert kept == pieces
+@pytest.fixture(scope="module")
+def reader(bert):
+    return load_reader(str(bert), "en", answers=False)
 
 
-@settings(derandomize=True, deadline=None)
-@given(st.lists(st.lists(st.integers(0, 1), max_size=90), max_size=4), st.sampled_from([1e-9, 1]))
-def test_an_epoch_holds_every_positive_once(labels, empty_share):
-    documents = [
-        Window(100 * n + np.arange(len(each)), np.array(each, dtype=int).reshape(-1, 1))
-        for n, each in enumerate(labels)
+@given(st.lists(st.lists(st.sampled_from([" the", "s" * 40, "\n"]), min_size=1, max_size=40)))
+def test_windows_cover_each_word_once_and_fit_the_model(reader, sentences):
+    words, bounds = [], [0]
+    for sentence in sentences:
+        words += sentence
+        bounds.append(len(words))
+    windows = reader.windows(words, bounds)
+    assert [word for window in windows for word in window] == list(range(len(words)))
+    assert all(sum(len(reader.pieces(words[n])) for n in window) <= 42 for window in windows)
+
+
+def test_a_fine_tuned_encoder_of_format_1_scores_as_it_did(torch, tmp_path):
+    folder = shutil.copytree(STORED / "wrapup_concepts", tmp_path / "part")
+    manifest = json.loads((folder / "manifest.json").read_text())
+    for file in (STORED / "encoder").glob("encoder-*"):
+        manifest["files"].append(Path(shutil.copy(file, folder)).name)
+    (folder / "manifest.json").write_text(json.dumps(manifest))
+    nlp = spacy.load("en_core_web_sm")
+    nlp.add_pipe("wrapup_svo")
+    finder = nlp.add_pipe("wrapup_concepts").from_disk(folder)
+    finder.from_bytes(finder.to_bytes())
+    saved = json.loads((STORED / "encoder" / "logits.json").read_text())
+    text = " ".join(saved["words"])
+    [node] = [
+        n for n in nlp(text)._.concept_nodes if n.identity[::2] == ("company.name", "Zyrbek Corp.")
     ]
-    batches = epoch(documents, 8, 32, empty_share, np.random.default_rng(0))
-    assert all(len(batch) * max(len(w.pieces) for w in batch) <= 32 for batch in batches)
-    windows = [window for batch in batches for window in batch]
-    assert all(len(w.pieces) <= 8 and (empty_share == 1 or w.targets.any()) for w in windows)
-
-    def wanted(parts):
-        return sorted(p for w in parts for p, t in zip(*w, strict=True) if t or empty_share == 1)
-
-    assert wanted(windows) == wanted(documents)
+    assert node.scores["encoder"] == pytest.approx(expit(saved["logits"][1][0]), abs=0.02)

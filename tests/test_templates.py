@@ -19,9 +19,11 @@ import srsly
 from spacy.tokens import Doc
 
 from spacy_wrapup import WrapupError
+from spacy_wrapup.coref.referents import find_referents
 from spacy_wrapup.discourse.analyser import untrained_stages
 from spacy_wrapup.features.heads import Heads
 from spacy_wrapup.features.nodes import Subject
+from spacy_wrapup.features.pairs import Pair
 from spacy_wrapup.features.records import Proposal
 from spacy_wrapup.features.scene import Scene
 from spacy_wrapup.features.templates import TEMPLATES
@@ -29,6 +31,7 @@ from spacy_wrapup.formats.schema import read_schema
 from spacy_wrapup.mentions.reading import Reading
 from spacy_wrapup.model.candidates import CandidateRecord, Candidates, CandidateValue, Discourse
 from spacy_wrapup.model.nodes import ConceptNode, Mention, Referent
+from spacy_wrapup.model.schema import Schema
 from spacy_wrapup.text.tokens import Tokens
 
 DATA = Path(__file__).parent / "data"
@@ -150,10 +153,52 @@ def test_the_pooling_templates_weigh_a_value_by_all_its_mentions():
     }
 
 
+def test_the_probes_template_adds_each_logit_against_the_others():
+    logits = np.log([[1.0, 1.0], [3.0, 1e-9]])
+    inputs = TEMPLATES["states.v1"](np.array([[7.0], [8.0]]), [logits])
+    expected = [[7, 0, 0, np.log(0.25), 0], [8, np.log(3), -15, np.log(0.75), -15]]
+    assert np.allclose(inputs, expected, atol=0.01)
+
+
+def test_the_templates_for_answers_prefer_what_was_asked_about():
+    slots = {"name": {"ask": "Who?"}, "part": {"ask": "What of {name}?"}}
+    slots["rival"] = {"to": "firm", "ask": "Who rivals {name}?"}
+    schema = Schema.from_dict({"records": {"firm": {"slots": slots}}})
+    other = DOC.text.index("Quolm")
+
+    def node(slot, start, confidence, *replies):
+        place, scores = (start, start + 5, start), {"answer": confidence}
+        return ConceptNode(
+            "firm", slot, "", *place, (), False, False, confidence, scores, (), replies
+        )
+
+    replies = ("firm.part", "", 0, 0.5), ("firm.rival", "", 0, 0.25)
+    nodes = [node("name", 0, 0.8), node("name", other, 0.2), node("part", other, 0.4, *replies)]
+    plain = discourse([])
+    referents = find_referents(plain.tokens, nodes, ())
+    scene = Scene(plain._replace(schema=schema, nodes=nodes, referents=referents), Candidates())
+    assert TEMPLATES["answer.v1"](scene, Subject(nodes[1], 0, 1)) == pytest.approx(
+        {"reader's guess": 0.2 * (0.2 / 0.4) ** 3 * 0.2 / 0.8, "answers in referent": 0.2}
+    )
+    first, second, part = (
+        CandidateRecord.of(
+            1,
+            [CandidateValue(schema.slot("firm", n.slot), "x", 1, 1, n, (plain.tokens.at(n.head),))],
+        )
+        for n in nodes
+    )
+    together, link = TEMPLATES["answers-together.v1"], TEMPLATES["answer-link.v1"]
+    assert together(scene, Pair(first, part, 1)) == {"reader's guess": 0.85, "answer about it": 0.5}
+    assert together(scene, Pair(part, second, 1)) == {"reader's guess": 0.1, "answer about it": 0}
+    pair = Pair(first, second, 1, slot=schema.slot("firm", "rival"))
+    assert link(scene, pair) == {"reader's guess": 0.25, "answer about it": 0.25}
+
+
 def test_every_template_is_pinned():
     newer = {"text.v1", "category.v1", "same-value.v1", "place.v1"}
     # These are pinned in test_languages.py.
     newer |= {"head-forms.v1", "edge-forms.v1", "overlap.v1", "syntax.v1"}
+    newer |= {"states.v1", "answer.v1", "answers-together.v1", "answer-link.v1"}
     pinned = {name for names in STAGES.values() for name in names}
     assert TEMPLATES.keys() == pinned | PINNED["words"].keys() | newer
 

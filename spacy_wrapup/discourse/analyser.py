@@ -1,7 +1,6 @@
 """The stages in their order, and the policy for their output."""
 
 from dataclasses import asdict, dataclass, field, replace
-from importlib import import_module
 from typing import Any
 
 from spacy_wrapup.discourse.choosing import DENIED, REPEATED, Policy
@@ -17,6 +16,7 @@ from spacy_wrapup.discourse.stages.splitting import Split
 from spacy_wrapup.discourse.stages.verifying import Verify
 from spacy_wrapup.features.scene import Scene
 from spacy_wrapup.features.templates import known_templates
+from spacy_wrapup.learners.saved import model_from_dict
 from spacy_wrapup.model.candidates import Candidates, Discourse
 
 _PAIR = ("first.v1", "second.v1", "between.v1")
@@ -35,15 +35,17 @@ _FIRST_TEMPLATES: dict[type[Stage], tuple[str, ...]] = {
 _TEMPLATES: dict[type[Stage], tuple[str, ...]] = {**_FIRST_TEMPLATES, Classify: ("category.v1",)}
 _POOLING = ("same-value.v1", "place.v1")
 _BY_PARSE = {Filter: ("overlap.v1",), Link: ("syntax.v1",)}
+_FOR_QUESTIONS = {Filter: "answer.v1", Merge: "answers-together.v1", Link: "answer-link.v1"}
 _KINDS = {kind.name: kind for kind in _TEMPLATES}
-_LEARNERS = {"boosted": "boosted", "id3": "id3.learner", "untrained": "untrained"}
 # Enough for the paper's deepest schema: equipment, its process, and that one's capability.
 _GENERATIONS_INFERRED = 3
 
 
-def untrained_stages(pooling: bool = False) -> list[Stage]:
+def untrained_stages(pooling: bool = False, questions: bool = False) -> list[Stage]:
     """`pooling` is for gold in which one value stands for all the mentions that give it."""
     templates = {**_TEMPLATES, Filter: _TEMPLATES[Filter] + _POOLING * pooling}
+    if questions:
+        templates |= {kind: (*templates[kind], own) for kind, own in _FOR_QUESTIONS.items()}
     rounds = range(1, _GENERATIONS_INFERRED + 1)
     again = [(name, round) for round in rounds for name in ("infer", "link", "split")]
     order = [(name, 0) for name in ("filter", "merge", "attach", "link", "split")]
@@ -75,11 +77,7 @@ class Analyser:
     def from_dict(cls, data: dict[str, Any], version: int) -> "Analyser":
         data, stages = _from_format_1(data) if version == 1 else data, []
         for saved in data["stages"]:
-            learner = import_module(f"spacy_wrapup.learners.{_LEARNERS[saved['model']['learner']]}")
-            model, templates = (
-                learner.from_dict(saved["model"]),
-                known_templates(saved["templates"]),
-            )
+            model, templates = model_from_dict(saved["model"]), known_templates(saved["templates"])
             stages.append(
                 _KINDS[saved["name"]](templates, saved["round"], model, saved["statistics"])
             )

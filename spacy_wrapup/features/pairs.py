@@ -8,6 +8,7 @@ from spacy_wrapup.features.scene import Scene, closest, content, describe, fit, 
 from spacy_wrapup.features.templates import flags, rough, template
 from spacy_wrapup.model.candidates import CandidateRecord, CandidateValue, best_first
 from spacy_wrapup.model.decisions import GUESS, Features
+from spacy_wrapup.model.slots import Slot
 
 # Longer paths, and more words between the two, are too rare to learn from.
 _LONGEST_PATH = 5
@@ -23,6 +24,8 @@ class Pair(NamedTuple):
     # In attaching, the record of which `first` is a part; in splitting, that which points to both.
     owner: CandidateRecord | None = None
     pointers: tuple[CandidateValue, ...] = ()
+    # In linking, the pointer, if it has a question.
+    slot: Slot | None = None
 
 
 _as_first = per_scene(lambda scene, record: describe(scene, record, "1: "))

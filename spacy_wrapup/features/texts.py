@@ -20,8 +20,12 @@ def opening(text: str) -> str:
     return (match[1] or match[2] or "") if match else ""
 
 
+def words_of(text: str) -> list[str]:
+    return _WORD.findall(text.lower())
+
+
 def stems(text: str) -> list[str]:
-    return [word[:_STEM] for word in _WORD.findall(text.lower())]
+    return [word[:_STEM] for word in words_of(text)]
 
 
 @lru_cache(maxsize=1 << 16)

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
-from spacy_wrapup.model.decisions import Features
+from spacy_wrapup.model.decisions import GUESS, READERS_GUESS, Features
 
 
 class Instance:
@@ -20,6 +20,12 @@ class Instance:
     @property
     def features(self) -> Features:
         return {name: value for part in self.parts for name, value in part.items()}
+
+    @property
+    def guess(self) -> float:
+        """The answer with no training."""
+        features = self.features
+        return float(features.get(READERS_GUESS, features[GUESS]))
 
 
 class Reason(NamedTuple):

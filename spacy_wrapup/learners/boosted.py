@@ -20,7 +20,7 @@ from spacy_wrapup.errors import WrapupError
 from spacy_wrapup.learners.base import Fitted, Instance, Reason
 from spacy_wrapup.learners.columns import AT_ONCE, Columns, Item, Unpacked
 from spacy_wrapup.learners.folds import NO_FOLD, all_folds, leaving_out
-from spacy_wrapup.learners.linear import fit_logistic, sample_negatives
+from spacy_wrapup.learners.linear import fit_blend, fit_logistic, sample_negatives
 
 try:
     import lightgbm
@@ -192,7 +192,8 @@ class BoostedLearner:
         if min((labels == 0).sum(), (labels == 1).sum()) >= _FEWEST_FOR_TREES:
             inputs = _tree_inputs(design.table, items)
             trees, grown = self._cross_fit_trees(inputs, sampled, folds, columns)
-            blend = _blend(np.column_stack([linear, grown])[chosen], labels[chosen])
+            both = np.column_stack([linear, grown])
+            blend = fit_blend(both[chosen], labels[chosen], (0.5, 0.5), _PULL)
         blend[2] += float(np.log(share))
         model = BoostedModel(columns, *design.split(*fits[NO_FOLD]), trees, blend)
         return Fitted(model, expit(blend[0] * linear + blend[1] * grown + blend[2]))
@@ -222,21 +223,6 @@ class BoostedLearner:
         for fold, (_, scores) in grown.items():
             log_odds[folds == fold] = scores
         return grown[NO_FOLD][0], log_odds
-
-
-def _blend(log_odds: np.ndarray, labels: np.ndarray) -> list[float]:
-    """Two weights and a bias for the least log loss, drawn a little towards a plain average."""
-    from scipy.optimize import minimize
-
-    inputs = np.column_stack([log_odds, np.ones(len(labels))])
-    average = np.array([0.5, 0.5, 0.0])
-
-    def loss(blend: np.ndarray) -> tuple[float, np.ndarray]:
-        blended, drift = inputs @ blend, blend - average
-        total = (np.logaddexp(0, blended) - labels * blended).sum() + _PULL * drift @ drift
-        return total, (expit(blended) - labels) @ inputs + 2 * _PULL * drift
-
-    return minimize(loss, average, jac=True, bounds=[(0, 2), (0, 2), (-2, 2)]).x.tolist()
 
 
 class _Design:

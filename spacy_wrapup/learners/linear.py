@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 from scipy.sparse import csr_matrix
+from scipy.special import expit
 
 # Part of every saved model.
 HASH_BITS = 21
@@ -33,6 +34,22 @@ def fit_logistic(rows: csr_matrix, labels: np.ndarray, strength: float) -> tuple
     with warnings.catch_warnings(action="ignore"):
         model.fit(rows, labels)
     return model.coef_[0], float(model.intercept_[0])
+
+
+def fit_blend(
+    log_odds: np.ndarray, labels: np.ndarray, usual: tuple[float, float], pull: float
+) -> list[float]:
+    """Two weights and a bias for the least log loss, drawn towards the usual weights."""
+    from scipy.optimize import minimize
+
+    inputs, start = np.column_stack([log_odds, np.ones(len(labels))]), np.array([*usual, 0.0])
+
+    def loss(blend: np.ndarray) -> tuple[float, np.ndarray]:
+        blended, drift = inputs @ blend, blend - start
+        total = (np.logaddexp(0, blended) - labels * blended).sum() + pull * drift @ drift
+        return total, (expit(blended) - labels) @ inputs + 2 * pull * drift
+
+    return minimize(loss, start, jac=True, bounds=[(0, 2), (0, 2), (-2, 2)]).x.tolist()
 
 
 def binary_rows(features: np.ndarray) -> csr_matrix:

@@ -13,10 +13,10 @@ class Untrained:
     sets_thresholds = False
 
     def predict(self, instances: Sequence[Instance]) -> np.ndarray:
-        return np.array([instance.features[GUESS] for instance in instances], dtype=float)
+        return np.array([instance.guess for instance in instances], dtype=float)
 
     def explain(self, instance: Instance) -> list[Reason]:
-        return [Reason(GUESS, instance.features[GUESS])]
+        return [Reason(GUESS, instance.guess)]
 
     def to_dict(self) -> dict[str, Any]:
         return {"learner": "untrained"}

@@ -113,11 +113,11 @@ class Dictionary:
         nodes: dict[tuple[str, Place, str], ConceptNode] = {}
         # Parts of one date or amount have all become the whole. The likeliest speaks for them.
         for node in sorted(learned, key=lambda node: -node.confidence):
-            if known := nodes.get(_identity(node)):
+            if known := nodes.get(node.identity):
                 node = known._replace(
                     confidence=min(round(known.confidence + node.confidence, 4), 1.0)
                 )
-            nodes[_identity(node)] = node
+            nodes[node.identity] = node
         forbidden = set()
         finder = _Finder(reading)
         for entry in self._written:
@@ -129,8 +129,8 @@ class Dictionary:
                 if entry.get("never"):
                     forbidden.add((node.label, node.head))
                     continue
-                known = nodes.get(_identity(node), node)
-                nodes[_identity(node)] = known._replace(
+                known = nodes.get(node.identity, node)
+                nodes[node.identity] = known._replace(
                     patterns=tuple(dict.fromkeys((name, *known.patterns))),
                     confidence=max(confidence, known.confidence),
                     scores={**known.scores, WRITTEN: max(confidence, known.scores.get(WRITTEN, 0))},
@@ -181,10 +181,6 @@ class _Finder:
 def _name(entry: Entry) -> str:
     source = next(source for source in _SOURCES if source in entry)
     return entry[source] if source == "pattern" else f"{source}-{entry[source]}"
-
-
-def _identity(node: ConceptNode) -> tuple[str, Place, str]:
-    return node.label, node.place, node.value
 
 
 def _without_inner_keywords(

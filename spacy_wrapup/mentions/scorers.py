@@ -1,12 +1,12 @@
 """The learned part of sentence analysis: which words head values, and where the values end."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import Any, NamedTuple
 
 import numpy as np
 import srsly
-from scipy.special import expit
+from scipy.special import expit, log_expit, softmax
 
 from spacy_wrapup.features.edges import LEFT, RIGHT
 from spacy_wrapup.features.heads import Heads, Projection
@@ -15,6 +15,8 @@ from spacy_wrapup.features.topics import bags
 from spacy_wrapup.features.words import hashed, sentence_place
 from spacy_wrapup.learners.linear import HASH_BITS, HashedLinear
 from spacy_wrapup.learners.network import Network
+from spacy_wrapup.learners.probe import Probe
+from spacy_wrapup.mentions.asking import Interview
 from spacy_wrapup.mentions.categories import Categoriser
 from spacy_wrapup.mentions.cuts import Cuts, value_place
 from spacy_wrapup.mentions.dictionary import Dictionary
@@ -33,6 +35,8 @@ FIRST_TEMPLATES = {
 _LINEAR_PARTS = ("words", "left", "right", "sentence", "document")
 # Each cue gets one node if it has any chance, and more only where it is likely.
 _WEAKEST_FIRST_CUE, _WEAKEST_FURTHER_CUE = 0.04, 0.25
+# What the edge scorer and the probe each count for. They know much the same, so neither in full.
+_OWN_EDGE, _PROBED_EDGE = 0.6, 0.7
 # Edges are chosen for this many heads at a time, which bounds memory in long documents.
 _HEADS_AT_ONCE = 512
 
@@ -62,6 +66,8 @@ class Chances(NamedTuple):
     heads: np.ndarray
     sentences: np.ndarray
     document: np.ndarray
+    # A probe's log odds for a value's first word and for its last, by word and slot.
+    edges: Sequence[np.ndarray] = ()
 
 
 def value_hash(words: str) -> str:
@@ -92,14 +98,23 @@ class Scorers:
     categoriser: Categoriser | None = None
     # What a node needs once its edges are weighed too.
     least_confidence: float = 0.0
+    # Its columns are the labels, then the open slots' first words, then their last words.
+    probe: Probe | None = None
+    # How many values of each slot it learned from.
+    examples: dict[str, int] = field(default_factory=dict)
 
     def describe(self, reading: Reading) -> WordFeatures:
         return WordFeatures.of(reading, self.head_tags, self.templates)
 
+    def probed(self, interview: Interview) -> np.ndarray | None:
+        describe = TEMPLATES[self.templates["probe"]]
+        inputs = describe(interview.states(), interview.logits.values())
+        return self.probe.log_odds(inputs) if self.probe else None
+
     def score(
         self, seen: WordFeatures, dictionary: Dictionary, encoded: np.ndarray | None = None
     ) -> Chances:
-        """`encoded` is an encoder's log odds for every word, where there is one."""
+        """`encoded` is a probe's or an encoder's log odds for every word, where there is one."""
         reading, heads, features, topics = seen
         vectors = self.projection(reading.words, reading.doc.vocab.vectors)
         log_odds = {
@@ -108,9 +123,11 @@ class Scorers:
         }
         # The linear scorer is the better of the two, and an encoder as good as both.
         together = (2 * log_odds["words"] + log_odds["network"]) / 3
+        edges, count = [], len(self.words.bias)
         if encoded is not None:
-            log_odds["encoder"] = encoded[heads.chosen]
+            log_odds["encoder"] = encoded[heads.chosen, :count]
             together = (together + log_odds["encoder"]) / 2
+            edges = np.hsplit(encoded[:, count:], 2) if self.probe else []
         log_odds["patterns"] = dictionary.weigh(heads.patterns) + self.pattern_bias
         return Chances(
             seen,
@@ -118,6 +135,7 @@ class Scorers:
             expit(together),
             expit(self.sentence.log_odds(bags(topics, reading.tokens.sentence_bounds))),
             expit(self.document.log_odds(bags(topics, [0, len(topics)])))[0],
+            edges,
         )
 
     def nodes(self, scores: Chances, labels: Labels) -> list[ConceptNode]:
@@ -127,19 +145,24 @@ class Scorers:
             nodes += self.categoriser.nodes(labels.schema, scores.seen.reading.tokens)
         return nodes + self._value_nodes(scores, labels, found) if len(found) else nodes
 
-    def _edges(self, reading: Reading, heads: np.ndarray, columns: np.ndarray) -> list[np.ndarray]:
+    def _edges(self, scores: Chances, heads: np.ndarray, columns: np.ndarray) -> list[np.ndarray]:
         """Each head's first word and its chance, then its last word and its chance."""
         found, choices = list[np.ndarray](), TEMPLATES[self.templates["edge"]]
-        for model, side, width in zip(
-            (self.left, self.right), (LEFT, RIGHT), self.widths, strict=True
-        ):
+        reading = scores.seen.reading
+        for end, (model, side) in enumerate(((self.left, LEFT), (self.right, RIGHT))):
+            width = self.widths[end]
             edges, chances = np.empty(len(heads), int), np.empty(len(heads))
             for start in range(0, len(heads), _HEADS_AT_ONCE):
                 some = slice(start, start + _HEADS_AT_ONCE)
                 words, features = choices(reading.words, heads[some], columns[some], side, width)
                 log_odds = model.weights_of(features).sum(axis=(2, 3)) + model.bias
-                best = np.arange(len(words)), np.where(words >= 0, log_odds, -np.inf).argmax(axis=1)
-                edges[some], chances[some] = words[best], expit(log_odds[best])
+                if scores.edges:
+                    probed = scores.edges[end][words, columns[some, None]]
+                    log_odds = _OWN_EDGE * log_expit(log_odds) + _PROBED_EDGE * probed
+                log_odds = np.where(words >= 0, log_odds, -np.inf)
+                best = np.arange(len(words)), log_odds.argmax(axis=1)
+                own = softmax(log_odds, axis=1)[best] if scores.edges else expit(log_odds[best])
+                edges[some], chances[some] = words[best], own
             found += edges, chances
         return found
 
@@ -147,7 +170,7 @@ class Scorers:
         reading, chosen = scores.seen.reading, scores.seen.heads.chosen
         tokens, first_cue = reading.tokens, len(labels.slots)
         rows, columns = found.T
-        firsts, left, lasts, right = self._edges(reading, chosen[rows], columns)
+        firsts, left, lasts, right = self._edges(scores, chosen[rows], columns)
         chances = scores.heads[rows, columns] * left * right
         # Where the parse is unsure, several heads reach one span. The likeliest speaks for all.
         order = np.argsort(-chances, kind="stable")
@@ -172,6 +195,10 @@ class Scorers:
             "document": scores.document[columns],
             "relevance": np.full(len(rows), scores.document[-1]),
         }
+        for name, probed, words in zip(
+            ("start", "end"), scores.edges, (firsts, lasts), strict=False
+        ):
+            named[f"encoder {name}"] = expit(probed[words, columns])
         for column, cue in enumerate(labels.names[first_cue:], first_cue):
             named[cue] = scores.heads[rows, column]
             named[f"{cue} sentence"] = scores.sentences[sentences, column]
@@ -236,6 +263,7 @@ class Scorers:
         parts: dict[str, Any] = {name: HashedLinear(**data[name]) for name in _LINEAR_PARTS}
         parts["projection"] = Projection(**data["projection"])
         parts["network"] = Network(**data["network"])
+        parts["probe"] = data.get("probe") and Probe(**data["probe"])
         if own := data.get("categoriser"):
             known_templates([own["template"]])
             parts["categoriser"] = Categoriser(**{**own, "scorer": HashedLinear(**own["scorer"])})

@@ -12,6 +12,8 @@ from spacy_wrapup.model.records import Place
 Features = dict[str, bool | str | int | float]
 # Every question has this feature: the answer of a stage that was not trained.
 GUESS = "rule of thumb"
+# Where the schema has questions, some have this too, which then takes its place.
+READERS_GUESS = "reader's guess"
 
 
 @dataclass(frozen=True)

@@ -50,6 +50,10 @@ class ConceptNode(NamedTuple):
         return f"{self.type}.{self.slot}"
 
     @property
+    def identity(self) -> tuple[str, Place, str]:
+        return self.label, self.place, self.value
+
+    @property
     def slots(self) -> dict[str, str]:
         return {self.slot: self.value}
 

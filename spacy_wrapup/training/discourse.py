@@ -11,16 +11,21 @@ import numpy as np
 from spacy_wrapup.discourse.analyser import Analyser, by_parse, untrained_stages
 from spacy_wrapup.discourse.choosing import choose
 from spacy_wrapup.discourse.output import to_records
+from spacy_wrapup.discourse.pairs import PairStage
 from spacy_wrapup.discourse.stage import Answers, Stage
 from spacy_wrapup.features.scene import Scene
 from spacy_wrapup.learners.base import Instance, Learner
 from spacy_wrapup.learners.folds import NO_FOLD
+from spacy_wrapup.learners.leaning import LeaningLearner
 from spacy_wrapup.model.candidates import Candidates, Discourse
 from spacy_wrapup.model.records import Record
 from spacy_wrapup.progress import track
 from spacy_wrapup.training.gold.located import Gold
 from spacy_wrapup.training.gold.matching import Matching
 from spacy_wrapup.training.policy import fit_policies
+
+# Pairs that a few keys happen to lack are still weighed, where questions may join them.
+_FEWEST_TO_RULE_OUT = 20
 
 
 class FittedDiscourse(NamedTuple):
@@ -48,20 +53,25 @@ def fit_discourse(
     stages, states = [], [Candidates()] * len(discourses)
     counts: Counter[tuple[str, int]] = Counter()
     earlier: dict[str, list[_Lesson]] = defaultdict(list)
-    planned = untrained_stages(pooling=not golds[0].per_mention)
+    has_questions = golds[0].schema.has_questions
+    planned = untrained_stages(pooling=not golds[0].per_mention, questions=has_questions)
     if discourses[0].tokens.language != "en":
         planned = list(map(by_parse, planned))
+    learner = LeaningLearner(learner) if has_questions else learner
+    are_few = has_questions and len(golds) < _FEWEST_TO_RULE_OUT
     for stage in track(planned, "Learning the stages"):
         rounds = (record.round for state in states for record in state.records.values())
         if stage.round and max(rounds, default=0) < stage.round - (stage.name == "infer"):
             continue
         scenes = list(map(Scene, discourses, states))
         matchings = list(map(Matching, golds, scenes))
-        stage = replace(stage, statistics=stage.survey(list(zip(scenes, matchings, strict=True))))
+        if not (are_few and isinstance(stage, PairStage)):
+            taught = list(zip(scenes, matchings, strict=True))
+            stage = replace(stage, statistics=stage.survey(taught))
         asked = list(map(stage.questions, scenes))
         labels = list(map(stage.labels, asked, matchings))
         lesson = _Lesson(
-            _without_private_words(list(map(stage.instances, scenes, asked))),
+            _without_private_words(list(map(stage.instances, scenes, asked)), golds),
             np.array([label for own in labels for label in own], dtype=np.int8),
             np.repeat(folds, list(map(len, asked))),
         )
@@ -95,14 +105,17 @@ def fit_discourse(
     )
 
 
-def _without_private_words(documents: list[list[Instance]]) -> list[Instance]:
+def _without_private_words(
+    documents: list[list[Instance]], golds: Sequence[Gold]
+) -> list[Instance]:
     """What only one document says teaches nothing of others, and must not be saved in a model."""
     parts = [{id(part): part for instance in own for part in instance.parts} for own in documents]
     words = [
         {item for part in own.values() for item in part.items() if type(item[1]) in (str, bool)}
         for own in parts
     ]
-    counts = Counter(item for own in words for item in own)
+    # A document that is taught several times is still one.
+    counts = Counter(item for own in dict(zip(golds, words, strict=True)).values() for item in own)
     instances = []
     for own, distinct, items in zip(documents, parts, words, strict=True):
         private = {item for item in items if counts[item] == 1}

@@ -15,6 +15,8 @@ from spacy_wrapup.features.topics import bags
 from spacy_wrapup.learners.folds import FOLDS, NO_FOLD, all_folds, leaving_out
 from spacy_wrapup.learners.linear import HashedLinear, binary_rows
 from spacy_wrapup.learners.network import Network
+from spacy_wrapup.mentions.answering import with_answers
+from spacy_wrapup.mentions.asking import Interview
 from spacy_wrapup.mentions.categories import Categoriser
 from spacy_wrapup.mentions.cuts import learn_cuts
 from spacy_wrapup.mentions.dictionary import Dictionary, Entry
@@ -27,9 +29,10 @@ from spacy_wrapup.progress import track
 from spacy_wrapup.training.categories import categorised_slots, fit_categoriser, held_members
 from spacy_wrapup.training.gold.located import Gold
 from spacy_wrapup.training.gold.targets import Targets
+from spacy_wrapup.training.probes import PROBE_TEMPLATE, fit_probes
 
 # What training uses now.
-_TEMPLATES = {**FIRST_TEMPLATES}
+_TEMPLATES = {**FIRST_TEMPLATES, "probe": PROBE_TEMPLATE}
 # The strength and the emphasis of each linear scorer. Rows of unit length need a greater strength.
 _SETTINGS = {
     "words": (0.1, 0.5),
@@ -69,11 +72,14 @@ def fit_concepts(
     targets: Sequence[Targets],
     folds: np.ndarray,
     written: Sequence[Entry] = (),
-    encoded: Sequence[np.ndarray] | None = None,
+    interviews: Sequence[Interview] = (),
 ) -> FittedConcepts:
     lessons = _Lessons(labels, readings, golds, targets, folds, written)
     models = leaving_out(all_folds(folds), lessons.fit, "Learning the dictionary")
-    scores = []
+    scores, encoded = [], None
+    if interviews:
+        probes, encoded = fit_probes(interviews, targets, len(labels.slots), folds)
+        models = {n: (replace(own, probe=probes[n]), words) for n, (own, words) in models.items()}
     for number, seen in enumerate(track(lessons.seen, "Scoring words")):
         scorers, dictionary = models[folds[number]]
         scores.append(scorers.score(seen, dictionary, encoded[number] if encoded else None))
@@ -84,10 +90,13 @@ def fit_concepts(
         fold: (replace(scorers, floors=floors, least_confidence=least), dictionary)
         for fold, (scorers, dictionary) in models.items()
     }
-    nodes = [
-        dictionary.apply(found.seen.reading, scorers.nodes(found, labels))
-        for found, (scorers, dictionary) in zip(scores, map(models.__getitem__, folds), strict=True)
-    ]
+    nodes = []
+    for number, found in enumerate(scores):
+        (scorers, dictionary), reading = models[folds[number]], found.seen.reading
+        own = scorers.nodes(found, labels)
+        if interviews:
+            own = with_answers(own, reading, interviews[number], scorers.examples)
+        nodes.append(dictionary.apply(reading, own))
     return FittedConcepts(
         *models[NO_FOLD], nodes, lessons.gains({n: own[0] for n, own in models.items()})
     )
@@ -102,6 +111,11 @@ def _floors(scores: np.ndarray, labelled: np.ndarray) -> np.ndarray:
         score = ranked[min(_NODES_PER_VALUE * count, len(ranked) - 1)]
         floors.append(np.clip(score, *_FLOOR_BOUNDS) if count else np.inf)
     return np.array(floors)
+
+
+def _filled(gold: Gold) -> list[str]:
+    """The slot of each value."""
+    return [f"{r.type}.{name}" for r in gold.records.values() for name, _, _ in r.items()]
 
 
 def _head_tags(readings: Sequence[Reading], targets: Sequence[Targets]) -> list[str]:
@@ -152,12 +166,16 @@ class _Lessons:
         heads = [seen.heads for seen in self.seen]
         self.labelled = np.vstack([t.words[h.chosen] for t, h in zip(targets, heads, strict=True)])
         self.head_folds = np.repeat(folds, [len(h.chosen) for h in heads])
+        # A document may be taught several times, but is counted once.
+        distinct = {id(reading): number for number, reading in enumerate(readings)}.values()
+        is_counted = np.isin(np.arange(len(heads)), list(distinct))
+        self.counted = np.repeat(is_counted, [len(h.chosen) for h in heads])
         self.word_rows = binary_rows(np.vstack([seen.head_features for seen in self.seen]))
         self.pattern_rows = binary_rows(np.vstack([h.pattern_features for h in heads]))
         # Patterns are saved as words, so one that only a single document has is left out.
         counts = Counter(
             pattern
-            for h in heads
+            for h in map(heads.__getitem__, distinct)
             for pattern in {
                 pair: None
                 for names, features in zip(h.patterns, h.pattern_features.tolist(), strict=True)
@@ -222,8 +240,9 @@ class _Lessons:
             floors=np.zeros(len(self.labels.slots)),
             known=[dict(sorted(counts.items())) for counts in known.values()],
             categoriser=self._categoriser(taught),
+            examples=dict(Counter(label for n in taught for label in _filled(self.golds[n]))),
         )
-        learned = self._entries(patterns, self.head_folds != left_out)
+        learned = self._entries(patterns, self.counted & (self.head_folds != left_out))
         return scorers, Dictionary(self.labels.schema, [*self.written, *learned])
 
     def gains(self, scorers: dict[int, Scorers]) -> dict[str, float]:

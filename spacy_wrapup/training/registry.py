@@ -27,10 +27,11 @@ def make_trainer(
     dictionary: str | None = None,
     cache: str | None = None,
     seed: int = 0,
+    unlabelled: str | None = None,
 ) -> Callable[[Language], Language]:
     from spacy_wrapup.training.trainer import Trainer
 
-    return Trainer(schema_file, train, learner, encoder, dictionary, cache, seed)
+    return Trainer(schema_file, train, learner, encoder, dictionary, cache, seed, unlabelled)
 
 
 @registry.misc("wrapup.BoostedLearner.v1")
@@ -48,12 +49,10 @@ def make_id3_learner(beta: float = 1.0, betas: dict[str, float] | None = None) -
 
 
 @registry.misc("wrapup.EncoderLearner.v1")
-def make_encoder_learner(
-    name: str, epochs: int | None = None, learning_rate: float | None = None
-) -> Any:
-    from spacy_wrapup.learners.encoder.learner import EncoderLearner
+def make_encoder_learner(name: str | None = None) -> str:
+    from spacy_wrapup.learners.encoder.reader import DEFAULT_READER
 
-    return EncoderLearner(name, epochs, learning_rate)
+    return name or DEFAULT_READER
 
 
 @registry.readers("wrapup.Corpus.v1")
@@ -69,6 +68,10 @@ def make_corpus(
         from spacy_wrapup.formats.scored_gold import admitting
         from spacy_wrapup.model.records import Document
 
+        if path is None and schema_file and read_schema(schema_file).has_questions:
+            # Questions need no keys, but spaCy's loop needs an example.
+            yield Example(nlp.make_doc(""), to_doc(nlp, Document("", "", [])))
+            return
         if path is None or schema_file is None:
             raise WrapupError("Name the files: --paths.schema, --paths.train and --paths.dev.")
         # The trainer reads its keys itself, so these are only ever scored.

@@ -1,11 +1,12 @@
 """What training tells the user: how good the result is, and what held it back."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from rich.console import Console
 
 from spacy_wrapup.discourse.analyser import Analyser
 from spacy_wrapup.model.records import Document
+from spacy_wrapup.model.schema import Schema
 from spacy_wrapup.model.slots import Slot
 from spacy_wrapup.scoring.counts import Counts
 from spacy_wrapup.scoring.scores import Scores
@@ -25,16 +26,19 @@ def in_words(counts: Counts) -> str:
 
 @dataclass
 class Summary:
-    golds: list[Gold]
-    blank: int
-    # The training documents' records, each from models that did not see it, and their scores.
-    out_of_fold: list[Document]
-    scores: Scores
-    # The positive and negative examples of each classifier.
-    examples: dict[str, tuple[int, int]]
+    schema: Schema
     analyser: Analyser
+    golds: list[Gold] = field(default_factory=list)
+    # How many documents had no words, and how many the reader drafted records for.
+    blank: int = 0
+    drafted: int = 0
+    # The training documents' records, each from models that did not see it, and their scores.
+    out_of_fold: list[Document] = field(default_factory=list)
+    scores: Scores | None = None
+    # The positive and negative examples of each classifier.
+    examples: dict[str, tuple[int, int]] = field(default_factory=dict)
     # By slot: what twice the examples added to its scorer's average precision.
-    gains: dict[str, float]
+    gains: dict[str, float] = field(default_factory=dict)
 
     def not_found(self) -> list[str]:
         return [
@@ -51,8 +55,8 @@ class Summary:
         taught = [f"{name.partition(' ')[2]} " for name, pair in counts.items() if any(pair)]
         unseen = [
             f"{'link' if slot.to else 'filter'} {slot.label}"
-            for slot in self.golds[0].schema.slots()
-            if not any(name.startswith(f"{slot.label} ") for name in taught)
+            for slot in self.schema.slots()
+            if not (slot.ask or any(name.startswith(f"{slot.label} ") for name in taught))
         ]
         return {
             "have no examples, and never say yes": unseen,
@@ -67,7 +71,12 @@ class Summary:
     def slot_lines(self) -> list[str]:
         """For each slot: how it is learned, how well, and whether more examples would help."""
         lines = []
-        for slot in self.golds[0].schema.slots():
+        for slot in self.schema.slots():
+            if not self.scores:
+                unasked = "has no question and no keys, so only keywords and entries fill it."
+                how = f'asks "{slot.ask}"' if slot.ask else unasked
+                lines.append(f"{slot.label}: {f'{slot.how_learned()}.' if self.drafted else how}")
+                continue
             counts = self.scores.per_slot[slot.label]
             score = f"F1 {counts.f1:.0%} on {counts.gold:,} values"
             lines.append(
@@ -92,16 +101,21 @@ class Summary:
             more = len(items) - len(items[:most])
             return [f"  {item}" for item in items[:most]] + [f"  and {more} more"] * bool(more)
 
-        lines = [
-            f"Trained on {len(self.golds)} documents.",
-            f"Out of fold: {in_words(self.scores.overall)}, "
-            f"at the confidence threshold {self.analyser.policy.threshold:.2f}.",
-        ]
+        drafts = f" and on the reader's drafts for {self.drafted}" * bool(self.drafted)
+        lines = [f"Trained on {len(self.golds)} documents{drafts}."]
+        if self.scores:
+            lines.append(
+                f"Out of fold: {in_words(self.scores.overall)}, "
+                f"at the confidence threshold {self.analyser.policy.threshold:.2f}."
+            )
+            lines += ["That is a little high, as those keys also shaped the drafts."] * bool(drafts)
+        else:
+            lines.append("With no keys, nothing was scored. `wrapup review` is a way to make some.")
         if self.blank:
             lines.append(f"{self.blank} documents have no words, and were left out.")
         lines += listed(self.slot_lines())
         for reason, names in self.fallbacks().items():
-            if names:
+            if names and self.examples:
                 lines += [f"{len(names)} classifiers {reason}:", *listed(names)]
         if missing := self.not_found():
             # The whole summary is saved with the pipeline, which must not hold them.

@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import reduce
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from joblib import cpu_count
@@ -14,34 +15,42 @@ from spacy_wrapup.acceleration.backend import serves_only_records
 from spacy_wrapup.acceleration.startup import collector_paused
 from spacy_wrapup.components.arguments import as_entries
 from spacy_wrapup.components.concepts import ConceptFinder
-from spacy_wrapup.components.discourse import RecordBuilder
+from spacy_wrapup.components.discourse import RecordBuilder, records
+from spacy_wrapup.components.patterns import PatternMatcher
 from spacy_wrapup.coref.referents import find_referents
+from spacy_wrapup.discourse.analyser import Analyser, untrained_stages
+from spacy_wrapup.discourse.choosing import Policy
 from spacy_wrapup.errors import WrapupError
-from spacy_wrapup.formats.reading import read_keys
+from spacy_wrapup.formats.reading import read_documents, read_keys
 from spacy_wrapup.formats.schema import read_schema
 from spacy_wrapup.learners.base import Learner
+from spacy_wrapup.learners.encoder.reader import Reader, load_reader
 from spacy_wrapup.learners.first_pass import Values, fit_skipping
 from spacy_wrapup.learners.folds import assign_folds
+from spacy_wrapup.mentions.asking import Interview
 from spacy_wrapup.mentions.dictionary import Dictionary
 from spacy_wrapup.mentions.labels import Labels
 from spacy_wrapup.mentions.reading import Reading
+from spacy_wrapup.model import stored
 from spacy_wrapup.model.candidates import Discourse
 from spacy_wrapup.model.records import Document, Place, Record
 from spacy_wrapup.model.schema import Schema
+from spacy_wrapup.progress import track
 from spacy_wrapup.scoring.scores import score_documents
+from spacy_wrapup.text.cleaning import clean
 from spacy_wrapup.text.tokens import Tokens
 from spacy_wrapup.training.discourse import fit_discourse
 from spacy_wrapup.training.gold.located import Gold
 from spacy_wrapup.training.gold.occurrences import with_places_meant
 from spacy_wrapup.training.gold.targets import Targets
 from spacy_wrapup.training.mentions import fit_concepts
+from spacy_wrapup.training.parse_cache import open_cache
 from spacy_wrapup.training.parsing import parse
 from spacy_wrapup.training.passages import IN_FULL, fit_passages
 from spacy_wrapup.training.summary import Summary
 
-if TYPE_CHECKING:
-    from spacy_wrapup.learners.encoder.learner import EncoderLearner
-
+# Beside drafts, each of the user's own documents is taught this many times.
+_OWN_WEIGHT = 3
 # Below this many characters, starting more processes costs more than it saves.
 _WORTH_PROCESSES = 500_000
 # Each holds a copy of the pipeline.
@@ -54,6 +63,9 @@ class Analysed(NamedTuple):
     discourses: list[Discourse]
     golds: list[Gold]
     folds: np.ndarray
+    # How many of the first are the user's own, and how many drafts there were.
+    keyed: int
+    drafted: int
     # How many were left out because they have no words.
     blank: int
     gains: dict[str, float]
@@ -64,83 +76,156 @@ class Trainer:
     schema: str | Path | None
     train: str | Path | None
     learner: Learner
-    encoder: "EncoderLearner | None" = None
+    # The reader's name or folder. Questions and unlabelled texts bring the default one.
+    encoder: str | None = None
     dictionary: str | Path | None = None
     cache: str | Path | None = None
     seed: int = 0
+    unlabelled: str | Path | None = None
     # Stages that keep their rules of thumb, to show what learning them adds.
     untrained: Sequence[str] = ()
 
     def __call__(self, nlp: Language) -> Language:
-        if self.schema is None or self.train is None:
+        schema = self.schema and read_schema(self.schema).in_language(nlp.lang or "en")
+        if not schema or not (self.train or schema.has_questions):
             raise WrapupError(
                 "Name the schema and the keys: --paths.schema FILE --paths.train FILE"
             )
-        schema = read_schema(self.schema).in_language(nlp.lang or "en")
-        [documents] = read_keys([Path(self.train)], schema, notify=print)
-        self.fit(nlp, schema, documents).show()
+        documents = read_keys([Path(self.train)], schema, notify=print)[0] if self.train else []
+        texts = list(read_documents(self.unlabelled, None, notify=print)) if self.unlabelled else []
+        self.fit(nlp, schema, documents, texts).show()
         return nlp
 
-    def fit(self, nlp: Language, schema: Schema, documents: Sequence[Document]) -> Summary:
+    def fit(
+        self,
+        nlp: Language,
+        schema: Schema,
+        documents: Sequence[Document],
+        unlabelled: Sequence[Document] = (),
+    ) -> Summary:
         """Give our components their fitted state, and leave the others as they are."""
-        return self.fit_stages(nlp, self.fit_sentences(nlp, schema, documents))
-
-    def fit_sentences(
-        self, nlp: Language, schema: Schema, documents: Sequence[Document]
-    ) -> Analysed:
-        finder = _component(nlp, ConceptFinder)
-        schema = schema.in_language(nlp.lang or "en")
-        schema = schema.adapted(sorted(documents, key=lambda own: (own.text, own.id)))
-        written = as_entries(self.dictionary or (), schema)
         # The order of a file must not change the result.
         documents = sorted(documents, key=lambda document: (document.text, document.id))
-        golds = with_places_meant([Gold.locate(schema, document) for document in documents])
+        schema = schema.in_language(nlp.lang or "en").adapted(documents)
+        reader = None
+        if self.encoder or unlabelled or schema.has_questions:
+            reader = load_reader(self.encoder, schema.language, answers=schema.has_questions)
+        if schema.has_questions and not any(document.records for document in documents):
+            summary = self._ask(nlp, schema, reader)
+        else:
+            summary = self.fit_stages(nlp, self.fit_sentences(nlp, schema, documents, reader))
+        known = {document.text for document in documents}
+        if not (texts := [own for own in unlabelled if own.text not in known]):
+            return summary
+        drafts = sorted(self.draft(nlp, texts), key=lambda document: (document.text, document.id))
+        if not any(draft.records for draft in drafts):
+            raise WrapupError(
+                "The reader found no record in the unlabelled texts, so they teach nothing. Check "
+                "that they are the right texts, and that the questions use their words."
+            )
+        plain = schema.changed(lambda slot: replace(slot, ask=""))
+        return self.fit_stages(nlp, self.fit_sentences(nlp, plain, documents, drafts=drafts))
+
+    def draft(self, nlp: Language, documents: Sequence[Document]) -> list[Document]:
+        """What a fitted pipeline finds in these, with parses and the reader's work cached."""
+        finder, texts = _component(nlp, ConceptFinder), [own.text for own in documents]
+        readables = (clean(text, nlp.lang or "en") for text in texts)
+        chosen = map(finder.choose_passages, readables) if finder.chooses_passages else ()
+        passages = {text: own for text, own in zip(texts, chosen, strict=False) if own}
+        docs, drafts = self._parse(nlp, finder.name, texts, passages), []
+        steps = [own for _, own in nlp.components[nlp.component_names.index(finder.name) + 1 :]]
+        with open_cache(Path(self.cache) if self.cache else None) as cache:
+            for document, doc in zip(documents, track(docs, "Drafting records"), strict=True):
+                doc.user_data[stored.DOCUMENT] = {"date": document.date}
+                doc = reduce(lambda done, step: step(done), steps, finder(doc, cache=cache))
+                drafts.append(replace(document, records=records(doc), reviewed=False))
+        return drafts
+
+    def _ask(self, nlp: Language, schema: Schema, reader: Reader | None) -> Summary:
+        """With no keys, the stages follow the reader."""
+        written = Dictionary(schema, self._written(nlp, schema))
+        _component(nlp, ConceptFinder).use(schema, written, reader=reader)
+        builder = _component(nlp, RecordBuilder)
+        builder.set_up(schema)
+        builder.analyser = Analyser(untrained_stages(questions=True), Policy(tolerated=()))
+        return Summary(schema, builder.analyser)
+
+    def fit_sentences(
+        self,
+        nlp: Language,
+        schema: Schema,
+        documents: Sequence[Document],
+        reader: Reader | None = None,
+        drafts: Sequence[Document] = (),
+    ) -> Analysed:
+        finder = _component(nlp, ConceptFinder)
+        written, everyone = self._written(nlp, schema), [*documents, *drafts]
+        golds = with_places_meant([Gold.locate(schema, document) for document in everyone])
         _check_records(golds)
         first_pass, passages = IN_FULL
         if serves_only_records(nlp):
             dictionary = Dictionary(schema, written)
             with threadpool_limits(1):
                 first_pass, passages = fit_passages(golds, dictionary, nlp.lang or "en", self.seed)
-        docs = self._parse(nlp, finder.name, [document.text for document in documents], passages)
+        docs = self._parse(nlp, finder.name, [document.text for document in everyone], passages)
         readings = [Reading(doc, Tokens(doc, chosen=True)) for doc in docs]
         worded = [number for number, reading in enumerate(readings) if len(reading.tokens)]
-        readings, golds = [readings[n] for n in worded], [golds[n] for n in worded]
+        own = [number for number in worded if number < len(documents)]
+        taught = worded + own * (_OWN_WEIGHT - 1 if drafts else 0)
+        readings, golds = [readings[n] for n in taught], [golds[n] for n in taught]
         _check_records(golds)
         tokens = [reading.tokens for reading in readings]
         folds = assign_folds([gold.document.text for gold in golds], self.seed)
 
         labels = Labels(schema)
         targets = [Targets(own, gold, labels) for own, gold in zip(tokens, golds, strict=True)]
-        encoder = encoded = None
-        if self.encoder is not None:
-            words = [t.words for t in tokens]
-            encoder, encoded = self.encoder.fit(words, [t.words for t in targets], folds)
-        # Folds run in threads of their own, and sums must not depend on the number of cores.
-        with threadpool_limits(1), collector_paused():
-            concepts = fit_concepts(labels, readings, golds, targets, folds, written, encoded)
-        finder.use(schema, concepts.dictionary, concepts.scorers, encoder, first_pass)
+        with open_cache(Path(self.cache) if self.cache and reader else None) as cache:
+            interviews = []
+            if reader:
+                reader.check_language(own.words for own in tokens)
+                interviews = [
+                    Interview(reader, schema, own, cache, in_full=True)
+                    for own in track(tokens, "Reading")
+                ]
+            # Folds run in threads of their own, and sums must not depend on the number of cores.
+            with threadpool_limits(1), collector_paused():
+                concepts = fit_concepts(
+                    labels, readings, golds, targets, folds, written, interviews
+                )
+        finder.use(schema, concepts.dictionary, concepts.scorers, reader, first_pass)
         closed = {slot.label for slot in schema.slots() if slot.is_closed}
         discourses = [
             Discourse(schema, own, nodes, find_referents(own, nodes, closed), gold.document.date)
             for own, nodes, gold in zip(tokens, concepts.nodes, golds, strict=True)
         ]
-        return Analysed(discourses, golds, folds, len(documents) - len(worded), concepts.gains)
+        blank = len(documents) - len(own)
+        return Analysed(discourses, golds, folds, len(own), len(drafts), blank, concepts.gains)
 
     def fit_stages(self, nlp: Language, analysed: Analysed) -> Summary:
-        builder, (discourses, golds, folds, blank, gains) = _component(nlp, RecordBuilder), analysed
+        builder = _component(nlp, RecordBuilder)
+        discourses, golds, folds, keyed, drafted, blank, gains = analysed
+        schema, documents = golds[0].schema, [gold.document for gold in golds]
         with threadpool_limits(1), collector_paused():
             fitted = fit_discourse(discourses, golds, folds, self.learner, self.untrained)
-            documents = [gold.document for gold in golds]
             predicted = [
                 replace(document, records=records, reviewed=False)
-                for document, records in zip(documents, fitted.records, strict=True)
+                for document, records in zip(documents[:keyed], fitted.records, strict=False)
             ]
-            scores = score_documents(golds[0].schema, predicted, documents)
+            scores = score_documents(schema, predicted, documents[:keyed]) if keyed else None
             texts, reported = [own.text for own in documents], list(map(_offsets, fitted.records))
-            has_rows = any(kind.per_document for kind in golds[0].schema.records.values())
+            has_rows = any(kind.per_document for kind in schema.records.values())
             builder.first_pass = None if has_rows else fit_skipping(texts, reported, folds)
-        builder.schema, builder.analyser = golds[0].schema, fitted.analyser
-        return Summary(golds, blank, predicted, scores, fitted.examples, fitted.analyser, gains)
+        builder.schema, builder.analyser = schema, fitted.analyser
+        return Summary(
+            *(schema, fitted.analyser, golds[:keyed], blank, drafted),
+            *(predicted, scores, fitted.examples, gains),
+        )
+
+    def _written(self, nlp: Language, schema: Schema) -> list[Any]:
+        """The user's entries, and the slots that a bootstrapped base's patterns are bound to."""
+        matchers = (own for _, own in nlp.components if isinstance(own, PatternMatcher))
+        bound = [entry for matcher in matchers for entry in matcher.concept_entries(schema)]
+        return [*bound, *as_entries(self.dictionary or (), schema)]
 
     def _parse(
         self, nlp: Language, first_learned: str, texts: list[str], passages: dict[str, list[Place]]

@@ -97,7 +97,8 @@ class Link(PairStage):
                     classifier, slot = slots[name]
                     if chance * both_right >= least and _is_free(source, slot, target):
                         pair = pair or Pair(source, target, rank)
-                        questions.append(Question(classifier, pair, slot))
+                        asked = pair._replace(slot=slot) if slot.ask else pair
+                        questions.append(Question(classifier, asked, slot))
         return questions
 
     def labels(self, questions: list[Question], gold: "Matching") -> list[int]:

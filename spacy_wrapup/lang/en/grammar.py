@@ -10,6 +10,7 @@ from spacy_wrapup.lang.en.names import aliases, name_at
 from spacy_wrapup.lang.en.nominals import noun_clauses
 from spacy_wrapup.lang.en.phrases import MODIFIERS, phrase, phrase_head, wholes
 from spacy_wrapup.lang.en.pronouns import antecedents
+from spacy_wrapup.lang.en.questions import asks_for
 from spacy_wrapup.lang.en.shapes import extraction_patterns
 from spacy_wrapup.lang.en.wordnet import hierarchy, hypernyms
 from spacy_wrapup.text.tokens import Tokens

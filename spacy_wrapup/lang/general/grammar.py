@@ -31,3 +31,8 @@ def hypernyms(lemma: str, pos: str) -> tuple[str, ...]:
 
 def hierarchy(pos: str) -> NoReturn:
     raise WrapupError("The WordNet that comes with spacy-wrapup is for English only.")
+
+
+def asks_for(question: str) -> str | None:
+    """Questions are not parsed, so only a slot's kind says what its answer is."""
+    return None

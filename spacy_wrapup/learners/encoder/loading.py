@@ -2,15 +2,18 @@
 
 import json
 import os
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from importlib.util import find_spec
+from math import ceil
 from typing import Any
 
 from spacy_wrapup.errors import WrapupError
 
 # A model may have spare embeddings, to round their number, but its own tokenizer uses most.
 _LEAST_USED_EMBEDDINGS = 0.9
+# Higher layers are given over to the model's own task, and tell less of anything else.
+_TELLING_DEPTH = 2 / 3
 _FIRST_PROCESS = os.getpid()
 
 Files = Mapping[str, bytes]
@@ -24,18 +27,24 @@ def require_extra() -> None:
         )
 
 
-def pretrained_files(name: str) -> dict[str, bytes]:
-    """A Hugging Face model, by its name or its folder."""
+def pretrained_files(name: str, answers: bool) -> dict[str, bytes]:
+    """A Hugging Face model, by its name or its folder. Unless it `answers`, only its lower part."""
     require_extra()
     import safetensors.torch
     from transformers import AutoConfig, AutoTokenizer
 
     try:
-        architectures = AutoConfig.from_pretrained(name, trust_remote_code=False).architectures
-        answers = any("QuestionAnswering" in own for own in architectures or ())
-        with _own_generator():
+        architecture = AutoConfig.from_pretrained(name, trust_remote_code=False)
+        depth = ceil(_TELLING_DEPTH * architecture.num_hidden_layers)
+        if not answers:
+            architecture.num_hidden_layers = depth
+        with _quietly():
             model, loading = _model_class(answers).from_pretrained(
-                name, use_safetensors=True, trust_remote_code=False, output_loading_info=True
+                name,
+                config=architecture,
+                use_safetensors=True,
+                trust_remote_code=False,
+                output_loading_info=True,
             )
         words: Any = AutoTokenizer.from_pretrained(name, trust_remote_code=False)
         _check_fit(model, loading["missing_keys"], words)
@@ -48,7 +57,13 @@ def pretrained_files(name: str) -> dict[str, bytes]:
             "tokenizer.json."
         ) from error
     config = json.loads(model.config.to_json_string(use_diff=False))
-    settings = {"answers": answers, "padding": words.pad_token_id or 0}
+    blank = words.unk_token_id or 0
+    settings = {
+        "answers": answers,
+        "depth": depth,
+        "blank": blank,
+        "typed": "token_type_ids" in words("a"),
+    }
     # Half precision halves the pipeline, and changes less than the arithmetic that reads with it.
     weights = {key: own.clone() for key, own in model.half().state_dict().items()}
     return {
@@ -62,7 +77,7 @@ def transformer(config: dict[str, Any], answers: bool = False) -> Any:
     """With no weights yet."""
     from transformers import AutoConfig
 
-    with _own_generator():
+    with _quietly():
         architecture = AutoConfig.for_model(**_own(config))
         return _model_class(answers).from_config(architecture, trust_remote_code=False).eval()
 
@@ -110,11 +125,13 @@ def _model_class(answers: bool) -> Any:
     return AutoModelForQuestionAnswering if answers else AutoModel
 
 
-def _check_fit(model: Any, missing_weights: Iterable[str], words: Any) -> None:
+def _check_fit(model: Any, missing_weights: Collection[str], words: Any) -> None:
     """Transformers fills what a folder lacks with random weights, or an empty vocabulary."""
     size = model.get_input_embeddings().num_embeddings
     if model.config.is_encoder_decoder or not words.is_fast:
         raise ValueError("it has a decoder, or no tokenizer.json.")
+    if any("qa_outputs" in name for name in missing_weights):
+        raise ValueError("it was not trained to answer questions, and the schema has `ask`.")
     # The pooler is not used.
     if missing := sorted(name for name in missing_weights if "pooler" not in name):
         raise ValueError(f"its weights lack {missing[0]}, which its config.json asks for.")
@@ -132,10 +149,15 @@ def _own(config: dict[str, Any]) -> dict[str, Any]:
 
 
 @contextmanager
-def _own_generator() -> Iterator[None]:
-    """Transformers draws initial weights from PyTorch's global generator."""
+def _quietly() -> Iterator[None]:
+    """Transformers draws on PyTorch's global generator, and lists the weights that we leave out."""
     import torch
+    from transformers import logging
 
-    with torch.random.fork_rng(devices=[]):
-        torch.default_generator.manual_seed(0)
-        yield
+    verbosity = logging.get_verbosity()
+    logging.set_verbosity_error()
+    try:
+        with torch.random.fork_rng(devices=[]):
+            yield
+    finally:
+        logging.set_verbosity(verbosity)

@@ -99,6 +99,10 @@ class Slot:
         """Words that were found, with any beside them that their meaning depends on."""
         return place
 
+    def within(self, words: str) -> Place | None:
+        """The part of an answer that can be a value of this kind."""
+        return 0, len(words)
+
     def written(self, value: Value, date: str | None = None) -> Value:
         """A value that was found, with its normal form and as the gold would write it."""
         line = " ".join(UNSPACED_WRAP.sub("", value.value).split())

@@ -152,6 +152,9 @@ class NormalisedSlot(TextSlot):
                 start, end = min(start, offset + first), max(end, offset + last)
         return start, end
 
+    def within(self, words: str) -> Place | None:
+        return next((extents[0] for extents in self.expressions(words)), None)
+
     def written(self, value: Value, date: str | None = None) -> Value:
         value = super().written(value, date)
         coded = self.coded(value.value, date) if "layouts" in self.habits else None
