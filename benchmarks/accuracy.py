@@ -19,6 +19,7 @@ from spacy_wrapup.formats.reading import read_documents
 from spacy_wrapup.formats.schema import read_schema
 from spacy_wrapup.formats.writing import write_documents
 from spacy_wrapup.lang.identifying import base_for
+from spacy_wrapup.learners.encoder.reader import load_reader
 from spacy_wrapup.model import stored
 from spacy_wrapup.model.records import Document, Record
 from spacy_wrapup.model.schema import Schema
@@ -117,7 +118,10 @@ def main() -> None:
         report(f"{options.config}-folds", predicted, documents, options)
         return
 
-    analysed = trainer.fit_sentences(nlp, options.schema, documents)
+    documents.sort(key=lambda document: (document.text, document.id))
+    schema = options.schema.adapted(documents)
+    reader = trainer.encoder and load_reader(trainer.encoder, schema.language, answers=False)
+    analysed = trainer.fit_sentences(nlp, schema, documents, reader)
     for name, variant in variants(trainer, options):
         report(
             f"{name}-out-of-fold", variant.fit_stages(nlp, analysed).out_of_fold, documents, options

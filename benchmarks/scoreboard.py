@@ -97,10 +97,8 @@ class Scoreboard:
         """A file with some of a corpus's documents."""
         folder = self.work / "corpus" / name
         if not folder.exists():
-            command = ["benchmarks.patterns.reuters", self.sources / name / f"{name}.tar.gz"]
-            if name in CORPORA:
-                command = ["benchmarks.corpora", name, self.sources / CORPORA[name].source]
-            self.python("-m", *command, folder, package=ROOT)
+            source = self.sources / (CORPORA[name].source if name in CORPORA else name)
+            self.python("-m", "benchmarks.corpora", name, source, folder, package=ROOT)
         lines = [x for s in splits for x in (folder / f"{s}.jsonl").read_bytes().splitlines(True)]
         path = self.work / f"{name}-{'-'.join(splits)}-{part.start}-{part.stop}.jsonl"
         path.write_bytes(b"".join(lines[part]))
@@ -132,12 +130,11 @@ class Scoreboard:
             yield f"F1: {name}, dev", self.score(name, self.extract(model, dev), dev)
 
     def patterns(self) -> Figures:
-        stories = self.lines("reuters21578", "train", part=slice(1000 if self.quick else 3000))
-        options = "--seeds", ASSETS / "seeds" / "acquisitions.txt", "--corpus", stories
-        self.wrapup("bootstrap", *options, "--output", self.work / "patterns", "--overwrite")
-        lines = _read(self.extract(self.work / "patterns", stories))
-        pairs = [(line["relevant"], "acq" in line["meta"]["topics"]) for line in lines]
-        yield "F1: reuters21578, acq from seeds", 200 * sum(map(all, pairs)) / sum(map(sum, pairs))
+        cache, step = self.work / ".wrapup-cache", 9 if self.quick else 3
+        options = self.sources, "--means", "--cache", cache, "--step", step
+        for line in self.python("-m", "benchmarks.patterns.unseen", *options).splitlines():
+            title, figure = line.split("\t")
+            yield f"F1: patterns, {title}", float(figure)
 
     def released(self) -> Figures:
         """A pipeline that the first release trained must score as it did."""
