@@ -13,7 +13,7 @@ from spacy_wrapup.learners.saved import model_from_dict
 from spacy_wrapup.model.decisions import GUESS
 
 # How many examples it takes to draw the weights away from the guess alone.
-_PULL = 20
+_PULL = 2
 # No guess or score is surer than this.
 _SUREST = 0.995
 

@@ -21,7 +21,7 @@ from spacy_wrapup.model.slots.base import NAMED_SLOT
 _LEAST_ASKED_ABOUT, _MOST_ASKED_ABOUT = 0.15, 6
 _LEAST_MEMBER = 0.05
 # With this many values of a slot in the keys, what was learned counts as much as the question.
-_EVEN = 4
+_EVEN = 8
 
 
 def with_answers(
@@ -131,7 +131,8 @@ class _Found:
         self, slot: Slot, found: dict[range, float]
     ) -> Iterator[tuple[ConceptNode, float]]:
         tokens = self.reading.tokens
-        for member, (word, chance) in members(self.reading, slot, found).items():
+        is_certain = self.schema.records[slot.record].per_document
+        for member, (word, chance) in members(self.reading, slot, found, is_certain).items():
             if chance >= _LEAST_MEMBER:
                 place = tokens.starts[word], tokens.ends[word]
                 node = self.reading.node(slot, place, word, 0.0, value=member)

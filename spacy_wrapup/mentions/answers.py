@@ -115,7 +115,7 @@ def _trimmed(tokens: Tokens, span: range, slot: Slot) -> range:
     # A place goes with its region, as in "Austin, Texas".
     is_place = tokens.ent_types[head] in tokens.grammar.CIRCUMSTANCES
     if not is_place and (name := tokens.grammar.name_at(tokens, head, span)):
-        return name.extent
+        return _without_edges(tokens, name.extent)
     for word in range(head + 1, span.stop - 1):
         if tokens.words[word] == "," and tokens.pos[word + 1] != "PROPN":
             return _without_edges(tokens, range(span.start, word))
@@ -131,4 +131,7 @@ def _without_edges(tokens: Tokens, span: range) -> range:
         if tokens.words[stop - 1] in closing:
             break
         stop -= 1
+    for word in range(start + 1, stop):
+        if (closer := _BRACKETS.get(tokens.words[word])) and closer not in tokens.words[word:stop]:
+            return range(start, word)
     return range(start, stop)

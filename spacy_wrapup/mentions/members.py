@@ -13,7 +13,7 @@ _UNASKED = 0.5
 _UNRELATED = 0.5
 # Turns differences in likeness into odds.
 _SHARPNESS = 12.0
-# A member's name in the text says much even where the reader finds no answer.
+# Of a record that is certain, a member's name says much even where the reader finds no answer.
 _NEED_OF_ANSWER = 0.25
 # Words that begin with so many same letters are taken for forms of one.
 _STEM = 4
@@ -21,9 +21,9 @@ _CONTENT = frozenset(("NOUN", "PROPN", "VERB", "ADJ"))
 
 
 def members(
-    reading: Reading, slot: Slot, answers: dict[range, float]
+    reading: Reading, slot: Slot, answers: dict[range, float], is_certain: bool
 ) -> dict[str, tuple[int, float]]:
-    """Each member's most telling word, and its chance."""
+    """Each member's most telling word, and its chance. `is_certain` is said of the record."""
     truths = {slot.notation.truth(member): member for member in slot.values}
     if truths.keys() == {True, False}:
         return _yes_or_no(reading, answers, truths[True], truths[False])
@@ -44,7 +44,7 @@ def members(
             best[number], (table.max(axis=1).mean(), int(table.max(axis=0).argmax()))
         )
     chances = softmax(_SHARPNESS * np.array([likeness for likeness, _ in best]))
-    chances *= max(answers.values(), default=0.0) ** _NEED_OF_ANSWER
+    chances *= max(answers.values(), default=0.0) ** (_NEED_OF_ANSWER if is_certain else 1)
     return {
         member: (word, chance)
         for member, (_, word), chance in zip(slot.values, best, chances.tolist(), strict=True)
