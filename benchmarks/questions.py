@@ -58,6 +58,7 @@ def main() -> None:
     parser.add_argument("--draws", type=int, default=3)
     parser.add_argument("--paraphrase", action="store_true", help="use the second wordings")
     parser.add_argument("--no-reader", action="store_true", help="train default pipelines")
+    parser.add_argument("--pool", action="store_true", help="also score questions on the pool")
     parser.add_argument("--encoder")
     parser.add_argument("--work", type=Path, default=ROOT / "output" / "scoreboard")
     options = parser.parse_args()
@@ -78,6 +79,9 @@ def main() -> None:
                 trainer.fit(nlp, schema if options.no_reader else asking, keys, pool * is_taught)
                 found = trainer.draft(nlp, held_out)
                 scores.append(100 * score_documents(schema, found, held_out, **rules).overall.f1)
+            if not (size or is_taught) and options.pool:
+                pooled = score_documents(schema, trainer.draft(nlp, pool), pool, **rules).overall
+                print(f"{name}, 0 keys, on the pool: {100 * pooled.f1:.1f}")
             if scores:
                 each = " ".join(f"{score:.1f}" for score in scores)
                 what = "taught" if is_taught else "keys"

@@ -7,6 +7,7 @@ from itertools import pairwise, product
 import numpy as np
 from scipy.special import expit, softmax
 
+from spacy_wrapup.features.texts import words_of
 from spacy_wrapup.mentions.asking import UNREAD, Interview
 from spacy_wrapup.mentions.labels import head_of
 from spacy_wrapup.model.slots import Slot
@@ -31,16 +32,14 @@ def answers(
 ) -> dict[range, float]:
     """With `several`, each member of a list is an answer."""
     tokens, chances = interview.tokens, defaultdict[range, float](float)
-    wanted = None if slot.has_normal_form else tokens.grammar.asks_for(slot.ask)
+    wanted = None if slot.has_normal_form else tokens.grammar.asks_for(slot.ask) or slot.asks_for
     for span, share in (own for w in interview.windows for own in _shares(tokens, logits, w)):
         for part in _members(tokens, span, slot) if several else [span]:
             words = _trimmed(tokens, part, slot)
             if len(words) == 1:
                 words = interview.stand_ins.get(words[0], words)
-            fitting = [word for word in words if wanted and _kind(tokens, word) == wanted]
-            if fitting and wanted != "amounts":
-                words = range(fitting[0], fitting[-1] + 1)
-            chances[words] += share * (_UNFITTING if wanted and not fitting else 1)
+            fitting = _fitting(tokens, words, wanted) if words and wanted else words
+            chances[fitting or words] += share * (1 if fitting else _UNFITTING)
     return {
         words: min(chance, 1.0)
         for words, chance in chances.items()
@@ -61,11 +60,16 @@ def _shares(tokens: Tokens, logits: np.ndarray, window: range) -> list[tuple[ran
     return [(span, share) for span, share in pairs if share >= _LEAST_CHANCE / 4]
 
 
-def _kind(tokens: Tokens, word: int) -> str | None:
-    is_number = tokens.pos[word] == "NUM"
-    return tokens.grammar.CIRCUMSTANCES.get(
-        tokens.ent_types[word], "amounts" if is_number else None
-    )
+def _fitting(tokens: Tokens, words: range, wanted: str) -> range | None:
+    """The part of an answer that is of the kind that was asked for."""
+    if wanted == "descriptions":
+        return None if tokens.pos[head_of(tokens, words)] == "PROPN" else words
+    if wanted == "names":
+        return words if tokens.grammar.name_at(tokens, head_of(tokens, words), words) else None
+    if wanted == "amounts":
+        return words if any(tokens.pos[word] == "NUM" for word in words) else None
+    own = [w for w in words if tokens.grammar.CIRCUMSTANCES.get(tokens.ent_types[w]) == wanted]
+    return range(own[0], own[-1] + 1) if own else None
 
 
 def _spans(tokens: Tokens, logits: np.ndarray, window: range) -> Iterator[range]:
@@ -111,6 +115,12 @@ def _trimmed(tokens: Tokens, span: range, slot: Slot) -> range:
         return range(0)
     if slot.has_normal_form:
         return tokens.covering(offset + place[0], offset + place[1])
+    # An answer need not repeat its question: "the city of Tarn", "the steel trade".
+    asked = words_of(slot.ask)
+    if len(span) > 2 and tokens.lower[span[0]] in asked and tokens.pos[span[1]] == "ADP":
+        span = _without_edges(tokens, span[2:]) or span
+    if len(span) > 1 and tokens.words[span[-1]] in asked:
+        span = _without_edges(tokens, span[:-1]) or span
     head = head_of(tokens, span)
     # A place goes with its region, as in "Austin, Texas".
     is_place = tokens.ent_types[head] in tokens.grammar.CIRCUMSTANCES

@@ -15,7 +15,7 @@ SVO = "wrapup.svo"
 # Dicts with `pattern`, `start`, `end`, `negated`, `subject` and `object`. The last two are None or
 # (start, end, head), in characters.
 MATCHES = "wrapup.matches"
-# A dict with `relevant` and `relevance`, among others.
+# A dict with `relevant`, `relevance` and `sentences`, among others.
 RELEVANCE = "wrapup.relevance"
 NODES = "wrapup.nodes"
 REFERENTS = "wrapup.referents"

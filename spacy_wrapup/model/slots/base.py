@@ -45,6 +45,8 @@ class Slot:
     is_closed: ClassVar[bool] = False
     is_pointer: ClassVar[bool] = False
     has_normal_form: ClassVar[bool] = False
+    # What its question asks for, whatever its words: see `Grammar.asks_for`.
+    asks_for: ClassVar[str | None] = None
 
     record: str
     name: str

@@ -67,6 +67,7 @@ class NameList:
 @dataclass(frozen=True)
 class NameSlot(TextSlot):
     kind = "name"
+    asks_for = "names"
 
     listed: NameList | None = field(default=None, hash=False, repr=False)
 

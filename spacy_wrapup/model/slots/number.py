@@ -84,6 +84,18 @@ class NumberSlot(NormalisedSlot):
     def expressions(self, text: str) -> Iterator[list[Place]]:
         return self.notation.number_places(text)
 
+    def within(self, words: str) -> Place | None:
+        """The day or the year of a date is no amount."""
+        place, dates = super().within(words), self.notation.date_places(words)
+        return (
+            None
+            if place
+            and any(
+                a <= place[0] and place[1] <= b and b - a > place[1] - place[0] for a, b in dates
+            )
+            else place
+        )
+
     def is_one(self, words: str) -> bool:
         return self.notation.is_number(words)
 
