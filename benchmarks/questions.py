@@ -27,7 +27,7 @@ from spacy_wrapup.training.assembly import add_components, load_trainer
 QUESTIONS = yaml.safe_load(Path(__file__).with_suffix(".yml").read_bytes())
 # How many documents are held out, and how many the keys are drawn from.
 SPLITS = {
-    "acquisitions": (100, 130),
+    "acquisitions": (100, 298),
     "geneva": (63, 100),
     "osha": (100, 25),
     "muc4-flat": (50, 25),

@@ -61,11 +61,11 @@ def fit(paying, tmp_path_factory):
         add_components(spacy.load("en_core_web_sm")),
         paying.get_pipe("wrapup_concepts").reader,
     )
-    trainer = load_trainer(cache=str(tmp_path_factory.mktemp("cache")))
+    with mock.patch("spacy_wrapup.training.trainer.load_reader", lambda *_: reader):
+        trainer = load_trainer(cache=str(tmp_path_factory.mktemp("cache")))
 
     def fitted(schema, *documents):
-        with mock.patch("spacy_wrapup.training.trainer.load_reader", return_value=reader):
-            trainer.fit(nlp, schema, *documents or [[]])
+        trainer.fit(nlp, schema, *documents or [[]])
         return nlp
 
     return fitted

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import reduce
+from functools import lru_cache, reduce
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -33,7 +33,7 @@ from spacy_wrapup.mentions.labels import Labels
 from spacy_wrapup.mentions.reading import Reading
 from spacy_wrapup.model import stored
 from spacy_wrapup.model.candidates import Discourse
-from spacy_wrapup.model.records import Document, Place, Record
+from spacy_wrapup.model.records import Document, Place, Record, Value
 from spacy_wrapup.model.schema import Schema
 from spacy_wrapup.progress import track
 from spacy_wrapup.scoring.scores import score_documents
@@ -50,7 +50,7 @@ from spacy_wrapup.training.passages import IN_FULL, fit_passages
 from spacy_wrapup.training.summary import Summary
 
 # Beside drafts, each of the user's own documents is taught this many times.
-_OWN_WEIGHT = 3
+_OWN_WEIGHT = 5
 # Below this many characters, starting more processes costs more than it saves.
 _WORTH_PROCESSES = 500_000
 # Each holds a copy of the pipeline.
@@ -85,6 +85,9 @@ class Trainer:
     # Stages that keep their rules of thumb, to show what learning them adds.
     untrained: Sequence[str] = ()
 
+    def __post_init__(self) -> None:
+        self._load_reader = lru_cache(maxsize=1)(load_reader)
+
     def __call__(self, nlp: Language) -> Language:
         schema = self.schema and read_schema(self.schema).in_language(nlp.lang or "en")
         if not schema or not (self.train or schema.has_questions):
@@ -109,7 +112,7 @@ class Trainer:
         schema = schema.in_language(nlp.lang or "en").adapted(documents)
         reader = None
         if self.encoder or unlabelled or schema.has_questions:
-            reader = load_reader(self.encoder, schema.language, answers=schema.has_questions)
+            reader = self._load_reader(self.encoder, schema.language, schema.has_questions)
         if schema.has_questions and not any(document.records for document in documents):
             summary = self._ask(nlp, schema, reader)
         else:
@@ -117,7 +120,8 @@ class Trainer:
         known = {document.text for document in documents}
         if not (texts := [own for own in unlabelled if own.text not in known]):
             return summary
-        drafts = sorted(self.draft(nlp, texts), key=lambda document: (document.text, document.id))
+        found = self.draft(nlp, sorted(texts, key=lambda document: (document.text, document.id)))
+        drafts = list(map(_as_keys, found))
         if not any(draft.records for draft in drafts):
             raise WrapupError(
                 "The reader found no record in the unlabelled texts, so they teach nothing. Check "
@@ -251,6 +255,23 @@ class Trainer:
         finally:
             for name in paused:
                 nlp.disable_pipe(name)
+
+
+def _as_keys(draft: Document) -> Document:
+    """Without offsets, a value teaches at its other mentions too."""
+
+    def bare(held: Value | list[Value]) -> Value | list[Value]:
+        return (
+            [v.without_offsets() for v in held]
+            if isinstance(held, list)
+            else held.without_offsets()
+        )
+
+    kept = (
+        replace(r, slots={n: bare(held) for n, held in r.slots.items()})
+        for r in draft.records or ()
+    )
+    return replace(draft, records=list(kept))
 
 
 def _check_records(golds: list[Gold]) -> None:
