@@ -68,6 +68,7 @@ CORPORA = {
     "muc4-linked": Corpus("muc4", 500, "muc"),
     "acquisitions": Corpus("acquisitions", 398, train="all", dev=None),
     "wlp": Corpus("wlp-mstg", 100),
+    "ehealth-kd": Corpus("ehealth-kd", 400, dev=None),
 }
 
 
@@ -135,6 +136,15 @@ class Scoreboard:
         for line in self.python("-m", "benchmarks.patterns.unseen", *options).splitlines():
             title, figure = line.split("\t")
             yield f"F1: patterns, {title}", float(figure)
+
+    def questions(self) -> Figures:
+        """The reader is slow, so the quick form leaves it out."""
+        options = "--only", "acquisitions", "--sizes", 0, 25, "--work", self.work.parent
+        said = (
+            "" if self.quick else self.python("-m", "benchmarks.questions", self.sources, *options)
+        )
+        for keys, figure in re.findall(r"(\d+ keys): ([\d.]+)", said):
+            yield f"F1: questions, acquisitions with {keys}", float(figure)
 
     def released(self) -> Figures:
         """A pipeline that the first release trained must score as it did."""
@@ -269,7 +279,7 @@ def _show(name: str, figure: float, on_main: float | None) -> None:
 
 
 def main() -> None:
-    parts = [*CORPORA, "osha", "kleister", "patterns", "released"]
+    parts = [*CORPORA, "osha", "kleister", "patterns", "questions", "released"]
     # These use the pipelines that the others leave.
     parts += ["first_pass", "speed", "kleister_speed"]
     parser = argparse.ArgumentParser(
