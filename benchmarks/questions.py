@@ -23,6 +23,7 @@ from spacy_wrapup.model.records import Document
 from spacy_wrapup.model.schema import Schema
 from spacy_wrapup.scoring.scores import score_documents
 from spacy_wrapup.training.assembly import add_components, load_trainer
+from spacy_wrapup.training.workbench import drafted
 
 QUESTIONS = yaml.safe_load(Path(__file__).with_suffix(".yml").read_bytes())
 # How many documents are held out, and how many the keys are drawn from.
@@ -77,10 +78,12 @@ def main() -> None:
             for draw in range(options.draws if 0 < size < len(pool) else size <= len(pool)):
                 keys = random.Random(draw).sample(pool, size)
                 trainer.fit(nlp, schema if options.no_reader else asking, keys, pool * is_taught)
-                found = trainer.draft(nlp, held_out)
+                found = drafted(nlp, held_out, trainer.cache_folder)
                 scores.append(100 * score_documents(schema, found, held_out, **rules).overall.f1)
             if not (size or is_taught) and options.pool:
-                pooled = score_documents(schema, trainer.draft(nlp, pool), pool, **rules).overall
+                pooled = score_documents(
+                    schema, drafted(nlp, pool, trainer.cache_folder), pool, **rules
+                ).overall
                 print(f"{name}, 0 keys, on the pool: {100 * pooled.f1:.1f}")
             if scores:
                 each = " ".join(f"{score:.1f}" for score in scores)

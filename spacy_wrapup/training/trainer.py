@@ -2,12 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache, reduce
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
-from joblib import cpu_count
 from spacy.language import Language
 from threadpoolctl import threadpool_limits
 
@@ -15,7 +14,7 @@ from spacy_wrapup.acceleration.backend import serves_only_records
 from spacy_wrapup.acceleration.startup import collector_paused
 from spacy_wrapup.components.arguments import as_entries
 from spacy_wrapup.components.concepts import ConceptFinder
-from spacy_wrapup.components.discourse import RecordBuilder, records
+from spacy_wrapup.components.discourse import RecordBuilder
 from spacy_wrapup.components.patterns import PatternMatcher
 from spacy_wrapup.coref.referents import find_referents
 from spacy_wrapup.discourse.analyser import Analyser, untrained_stages
@@ -31,13 +30,11 @@ from spacy_wrapup.mentions.asking import Interview
 from spacy_wrapup.mentions.dictionary import Dictionary
 from spacy_wrapup.mentions.labels import Labels
 from spacy_wrapup.mentions.reading import Reading
-from spacy_wrapup.model import stored
 from spacy_wrapup.model.candidates import Discourse
-from spacy_wrapup.model.records import Document, Place, Record, Value
+from spacy_wrapup.model.records import Document, Record, Value
 from spacy_wrapup.model.schema import Schema
 from spacy_wrapup.progress import track
 from spacy_wrapup.scoring.scores import score_documents
-from spacy_wrapup.text.cleaning import clean
 from spacy_wrapup.text.tokens import Tokens
 from spacy_wrapup.training.discourse import fit_discourse
 from spacy_wrapup.training.gold.located import Gold
@@ -45,16 +42,12 @@ from spacy_wrapup.training.gold.occurrences import with_places_meant
 from spacy_wrapup.training.gold.targets import Targets
 from spacy_wrapup.training.mentions import fit_concepts
 from spacy_wrapup.training.parse_cache import open_cache
-from spacy_wrapup.training.parsing import parse
 from spacy_wrapup.training.passages import IN_FULL, fit_passages
 from spacy_wrapup.training.summary import Summary
+from spacy_wrapup.training.workbench import component, drafted, parsed
 
 # Beside drafts, each of the user's own documents is taught this many times.
 _OWN_WEIGHT = 5
-# Below this many characters, starting more processes costs more than it saves.
-_WORTH_PROCESSES = 500_000
-# Each holds a copy of the pipeline.
-_MOST_PROCESSES = 4
 
 
 class Analysed(NamedTuple):
@@ -86,6 +79,7 @@ class Trainer:
     untrained: Sequence[str] = ()
 
     def __post_init__(self) -> None:
+        self.cache_folder = Path(self.cache) if self.cache else None
         self._load_reader = lru_cache(maxsize=1)(load_reader)
 
     def __call__(self, nlp: Language) -> Language:
@@ -107,8 +101,7 @@ class Trainer:
         unlabelled: Sequence[Document] = (),
     ) -> Summary:
         """Give our components their fitted state, and leave the others as they are."""
-        # The order of a file must not change the result.
-        documents = sorted(documents, key=lambda document: (document.text, document.id))
+        documents = _in_order(documents)
         schema = schema.in_language(nlp.lang or "en").adapted(documents)
         reader = None
         if self.encoder or unlabelled or schema.has_questions:
@@ -120,7 +113,7 @@ class Trainer:
         known = {document.text for document in documents}
         if not (texts := [own for own in unlabelled if own.text not in known]):
             return summary
-        found = self.draft(nlp, sorted(texts, key=lambda document: (document.text, document.id)))
+        found = drafted(nlp, _in_order(texts), self.cache_folder)
         drafts = list(map(_as_keys, found))
         if not any(draft.records for draft in drafts):
             raise WrapupError(
@@ -130,26 +123,11 @@ class Trainer:
         plain = schema.changed(lambda slot: replace(slot, ask=""))
         return self.fit_stages(nlp, self.fit_sentences(nlp, plain, documents, drafts=drafts))
 
-    def draft(self, nlp: Language, documents: Sequence[Document]) -> list[Document]:
-        """What a fitted pipeline finds in these, with parses and the reader's work cached."""
-        finder, texts = _component(nlp, ConceptFinder), [own.text for own in documents]
-        readables = (clean(text, nlp.lang or "en") for text in texts)
-        chosen = map(finder.choose_passages, readables) if finder.chooses_passages else ()
-        passages = {text: own for text, own in zip(texts, chosen, strict=False) if own}
-        docs, drafts = self._parse(nlp, finder.name, texts, passages), []
-        steps = [own for _, own in nlp.components[nlp.component_names.index(finder.name) + 1 :]]
-        with open_cache(Path(self.cache) if self.cache else None) as cache:
-            for document, doc in zip(documents, track(docs, "Drafting records"), strict=True):
-                doc.user_data[stored.DOCUMENT] = {"date": document.date}
-                doc = reduce(lambda done, step: step(done), steps, finder(doc, cache=cache))
-                drafts.append(replace(document, records=records(doc), reviewed=False))
-        return drafts
-
     def _ask(self, nlp: Language, schema: Schema, reader: Reader | None) -> Summary:
         """With no keys, the stages follow the reader."""
         written = Dictionary(schema, self._written(nlp, schema))
-        _component(nlp, ConceptFinder).use(schema, written, reader=reader)
-        builder = _component(nlp, RecordBuilder)
+        component(nlp, ConceptFinder).use(schema, written, reader=reader)
+        builder = component(nlp, RecordBuilder)
         builder.set_up(schema)
         builder.analyser = Analyser(untrained_stages(questions=True), Policy(tolerated=()))
         return Summary(schema, builder.analyser)
@@ -162,7 +140,7 @@ class Trainer:
         reader: Reader | None = None,
         drafts: Sequence[Document] = (),
     ) -> Analysed:
-        finder = _component(nlp, ConceptFinder)
+        finder = component(nlp, ConceptFinder)
         written, everyone = self._written(nlp, schema), [*documents, *drafts]
         golds = with_places_meant([Gold.locate(schema, document) for document in everyone])
         _check_records(golds)
@@ -171,7 +149,7 @@ class Trainer:
             dictionary = Dictionary(schema, written)
             with threadpool_limits(1):
                 first_pass, passages = fit_passages(golds, dictionary, nlp.lang or "en", self.seed)
-        docs = self._parse(nlp, finder.name, [document.text for document in everyone], passages)
+        docs = parsed(nlp, [own.text for own in everyone], passages, self.cache_folder)
         readings = [Reading(doc, Tokens(doc, chosen=True)) for doc in docs]
         worded = [number for number, reading in enumerate(readings) if len(reading.tokens)]
         own = [number for number in worded if number < len(documents)]
@@ -183,7 +161,7 @@ class Trainer:
 
         labels = Labels(schema)
         targets = [Targets(own, gold, labels) for own, gold in zip(tokens, golds, strict=True)]
-        with open_cache(Path(self.cache) if self.cache and reader else None) as cache:
+        with open_cache(self.cache_folder if reader else None) as cache:
             interviews = []
             if reader:
                 reader.check_language(own.words for own in tokens)
@@ -206,8 +184,8 @@ class Trainer:
         return Analysed(discourses, golds, folds, len(own), len(drafts), blank, concepts.gains)
 
     def fit_stages(self, nlp: Language, analysed: Analysed) -> Summary:
-        builder = _component(nlp, RecordBuilder)
-        discourses, golds, folds, keyed, drafted, blank, gains = analysed
+        builder = component(nlp, RecordBuilder)
+        discourses, golds, folds, keyed, drafts, blank, gains = analysed
         schema, documents = golds[0].schema, [gold.document for gold in golds]
         with threadpool_limits(1), collector_paused():
             fitted = fit_discourse(discourses, golds, folds, self.learner, self.untrained)
@@ -221,7 +199,7 @@ class Trainer:
             builder.first_pass = None if has_rows else fit_skipping(texts, reported, folds)
         builder.schema, builder.analyser = schema, fitted.analyser
         return Summary(
-            *(schema, fitted.analyser, golds[:keyed], blank, drafted),
+            *(schema, fitted.analyser, golds[:keyed], blank, drafts),
             *(predicted, scores, fitted.examples, gains),
         )
 
@@ -231,30 +209,10 @@ class Trainer:
         bound = [entry for matcher in matchers for entry in matcher.concept_entries(schema)]
         return [*bound, *as_entries(self.dictionary or (), schema)]
 
-    def _parse(
-        self, nlp: Language, first_learned: str, texts: list[str], passages: dict[str, list[Place]]
-    ) -> list[Any]:
-        # `spacy train` hands over the pipeline with its frozen components disabled.
-        before = nlp.component_names[: nlp.component_names.index(first_learned)]
-        frozen = nlp.config["training"]["frozen_components"]
-        wanted = [name for name in before if name in frozen or name not in nlp.disabled]
-        paused = [name for name in wanted if name in nlp.disabled]
-        for name in paused:
-            nlp.enable_pipe(name)
-        try:
-            with nlp.select_pipes(disable=[name for name in nlp.pipe_names if name not in wanted]):
-                parsed = sum(end - start for own in passages.values() for start, end in own)
-                many = (parsed or sum(map(len, texts))) > _WORTH_PROCESSES
-                return parse(
-                    nlp,
-                    texts,
-                    cache=Path(self.cache) if self.cache else None,
-                    passages=passages,
-                    n_process=min(cpu_count(), _MOST_PROCESSES) if many else 1,
-                )
-        finally:
-            for name in paused:
-                nlp.disable_pipe(name)
+
+def _in_order(documents: Sequence[Document]) -> list[Document]:
+    """The order of a file must not change the result."""
+    return sorted(documents, key=lambda document: (document.text, document.id))
 
 
 def _as_keys(draft: Document) -> Document:
@@ -284,13 +242,3 @@ def _offsets(records: list[Record]) -> Values:
     values = (value for record in records for _, _, value in record.items())
     places = (v.evidence[0][0] if v.evidence else v.start for v in values)
     return [[place] for place in places if place is not None]
-
-
-def _component(nlp: Language, kind: type) -> Any:
-    found = [component for _, component in nlp.components if isinstance(component, kind)]
-    if len(found) != 1:
-        raise WrapupError(
-            "A pipeline to train needs one each of wrapup_svo, wrapup_concepts, wrapup_coref and "
-            "wrapup_discourse, in that order."
-        )
-    return found[0]
