@@ -164,6 +164,24 @@ def test_a_slot_with_no_question_learns_from_keys_and_nothing_is_read_twice(fit,
     assert cells(doc) == [{"person": "Erik Dahl", "town": "Paris"}]
 
 
+def test_answers_and_learned_nodes_mix_where_a_category_tells_records_apart(fit):
+    kind = {"values": ["hiring", "firing"], "must_match": True, "ask": "What did the mill do?"}
+    person = {"many": True, "ask": "Who is named?"}
+    keys = [
+        Document(
+            name,
+            f"The mill {verb} {name}. Ivo Quist and Uma Holt spoke of it.",
+            [Record("1", "move", {"kind": Value(member), "person": [Value(name)]})],
+        )
+        for name, (verb, member) in zip(
+            NAMES, [("hired", "hiring"), ("fired", "firing")] * 6, strict=True
+        )
+    ]
+    nlp = fit(schema_of(move={"slots": {"kind": kind, "person": person}}), keys)
+    doc = nlp("The mill fired Erik Dahl. Ivo Quist and Uma Holt spoke of it.")
+    assert cells(doc) == [{"kind": "firing", "person": "Erik Dahl"}]
+
+
 def test_the_reader_teaches_a_pipeline_that_runs_without_it(fit, tmp_path):
     texts = [Document(key.id, key.text) for key in KEYS]
     secret = Document(

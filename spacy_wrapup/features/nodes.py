@@ -145,7 +145,9 @@ def _among_closed_values(node: ConceptNode, by_label: dict[str, list[ConceptNode
     cue = f"{node.label}={node.value}"
     for label, nodes in by_label.items():
         if cue in nodes[0].scores:
-            suited = (other.confidence * other.scores[cue] for other in nodes[:_MOST_SUITED])
+            suited = (
+                other.confidence * other.scores.get(cue, 0.0) for other in nodes[:_MOST_SUITED]
+            )
             features[intern(f"suits {label}")] = max(suited)
     return features
 
