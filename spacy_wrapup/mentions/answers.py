@@ -83,16 +83,10 @@ def _spans(tokens: Tokens, logits: np.ndarray, window: range) -> Iterator[range]
 
 def _members(tokens: Tokens, span: range, slot: Slot) -> list[range]:
     """The parts of "A, B and C", or else the whole."""
-    # Read off the words, as a parser loses its way in lists. A name may have "and" or "," in it.
-    cuts = [
-        word
-        for word in span[:-1]
-        if (tokens.pos[word] == "CCONJ" or tokens.words[word] == ",") and not tokens.ent_types[word]
-        if tokens.lower[word + 1].strip(".") not in slot.notation.LEGAL_FORMS
-    ]
-    pieces = (range(a + 1, b) for a, b in pairwise([span.start - 1, *cuts, span.stop]))
-    parts = [part for piece in pieces if (part := _without_edges(tokens, piece))]
-    if not any(tokens.pos[word] == "CCONJ" for word in cuts):
+    # Read off the words, as a parser loses its way in lists.
+    cuts = [w for w in span if tokens.pos[w] == "CCONJ" or tokens.words[w] == ","]
+    parts = _parts(tokens, span, cuts, slot)
+    if not any(tokens.pos[word] == "CCONJ" and not tokens.ent_types[word] for word in cuts):
         return [span]
     heads = [head_of(tokens, part) for part in parts]
     names = [part for part, head in zip(parts, heads, strict=True) if tokens.pos[head] == "PROPN"]
@@ -103,6 +97,18 @@ def _members(tokens: Tokens, span: range, slot: Slot) -> list[range]:
         tokens.deps[head] == "conj" for head in heads[1:]
     )
     return parts if are_listed else [span]
+
+
+def _parts(tokens: Tokens, span: range, cuts: list[int], slot: Slot) -> list[range]:
+    """Cut at these words, but for those within a name."""
+    cuts = [
+        word
+        for word in cuts
+        if word in span[:-1] and not tokens.ent_types[word]
+        if tokens.lower[word + 1].strip(".") not in slot.notation.LEGAL_FORMS
+    ]
+    pieces = (range(a + 1, b) for a, b in pairwise([span.start - 1, *cuts, span.stop]))
+    return [part for piece in pieces if (part := _without_edges(tokens, piece))]
 
 
 def _trimmed(tokens: Tokens, span: range, slot: Slot) -> range:
@@ -125,7 +131,11 @@ def _trimmed(tokens: Tokens, span: range, slot: Slot) -> range:
     # A place goes with its region, as in "Austin, Texas".
     is_place = tokens.ent_types[head] in tokens.grammar.CIRCUMSTANCES
     if not is_place and (name := tokens.grammar.name_at(tokens, head, span)):
-        return _without_edges(tokens, name.extent)
+        # Two names taken for one would make them one referent.
+        parts = _parts(
+            tokens, name.extent, [w for w in name.extent if tokens.words[w] == ","], slot
+        )
+        return next((part for part in parts if head in part), parts[0] if parts else span)
     for word in range(head + 1, span.stop - 1):
         if tokens.words[word] == "," and tokens.pos[word + 1] != "PROPN":
             return _without_edges(tokens, range(span.start, word))
