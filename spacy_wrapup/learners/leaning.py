@@ -14,8 +14,15 @@ from spacy_wrapup.model.decisions import GUESS
 
 # How many examples it takes to draw the weights away from the guess alone.
 _PULL = 2
+# With this many positives, what was learned counts for half.
+_EVEN = 20
 # No guess or score is surer than this.
 _SUREST = 0.995
+
+
+def trust(positives: int) -> float:
+    """How far to follow what was learned. From a few positives, that is to say no to everything."""
+    return positives**2 / (positives**2 + _EVEN**2)
 
 
 def _log_odds(learned: np.ndarray, instances: Sequence[Instance]) -> np.ndarray:
@@ -58,5 +65,7 @@ class LeaningLearner:
         if fitted.model.sets_thresholds:
             return fitted
         inputs, known = _log_odds(fitted.out_of_fold, instances), labels >= 0
-        weights = fit_blend(inputs[known, :2], labels[known], (0.0, 1.0), _PULL)
+        blend = fit_blend(inputs[known, :2], labels[known], (0.0, 1.0), _PULL)
+        share = trust(int((labels == 1).sum()))
+        weights = (share * np.array(blend) + (1 - share) * np.array([0, 1, 0])).tolist()
         return Fitted(LeaningModel(fitted.model, weights), expit(inputs @ weights))

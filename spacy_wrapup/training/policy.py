@@ -10,6 +10,7 @@ from spacy_wrapup.discourse.choosing import DENIED, REPEATED, Policy, choose, do
 from spacy_wrapup.discourse.output import to_records
 from spacy_wrapup.features.scene import Scene
 from spacy_wrapup.learners.folds import all_folds
+from spacy_wrapup.learners.leaning import trust
 from spacy_wrapup.model.candidates import Held
 from spacy_wrapup.scoring.alignment import align
 from spacy_wrapup.training.gold.located import Gold
@@ -58,6 +59,9 @@ def fit_policies(
         if calibrate:
             rates = _calibration(scores[use], right[use])
             threshold = _threshold(scores[use], right[use], sizes[folds != fold].sum())
+        if golds[0].schema.has_questions and calibrate:
+            share = trust(int(right[use].sum()))
+            threshold = round(share * threshold + (1 - share) * Policy.threshold, 3)
         counts = Counter((name, bool(is_right)) for own, name, is_right in doubted if own != fold)
         # The gold records such values if they are mostly right, and not just once.
         tolerated = sorted(
