@@ -129,6 +129,12 @@ def test_the_category_template_gives_a_nodes_scores_beside_those_of_mentions():
         "mention score": 0.4,
         "other closed value": 0.6,
     }
+    asked = proposal._replace(slot=replace(slot, ask="Which?"))
+    guesses = (
+        TEMPLATES["answer-category.v1"](Scene(discourse([node]), Candidates()), p)
+        for p in (proposal, asked)
+    )
+    assert list(guesses) == [{"reader's guess": 0.4}, {"reader's guess": 0.0}]
 
 
 def test_the_pooling_templates_weigh_a_value_by_all_its_mentions():
@@ -199,6 +205,7 @@ def test_every_template_is_pinned():
     # These are pinned in test_languages.py.
     newer |= {"head-forms.v1", "edge-forms.v1", "overlap.v1", "syntax.v1"}
     newer |= {"states.v1", "answer.v1", "answers-together.v1", "answer-link.v1"}
+    newer.add("answer-category.v1")
     pinned = {name for names in STAGES.values() for name in names}
     assert TEMPLATES.keys() == pinned | PINNED["words"].keys() | newer
 

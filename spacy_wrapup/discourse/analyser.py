@@ -35,7 +35,12 @@ _FIRST_TEMPLATES: dict[type[Stage], tuple[str, ...]] = {
 _TEMPLATES: dict[type[Stage], tuple[str, ...]] = {**_FIRST_TEMPLATES, Classify: ("category.v1",)}
 _POOLING = ("same-value.v1", "place.v1")
 _BY_PARSE = {Filter: ("overlap.v1",), Link: ("syntax.v1",)}
-_FOR_QUESTIONS = {Filter: "answer.v1", Merge: "answers-together.v1", Link: "answer-link.v1"}
+_FOR_QUESTIONS = {
+    Filter: "answer.v1",
+    Merge: "answers-together.v1",
+    Link: "answer-link.v1",
+    Classify: "answer-category.v1",
+}
 _KINDS = {kind.name: kind for kind in _TEMPLATES}
 # Enough for the paper's deepest schema: equipment, its process, and that one's capability.
 _GENERATIONS_INFERRED = 3

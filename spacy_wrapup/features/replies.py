@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from spacy_wrapup.features.nodes import Subject, referent_nodes
 from spacy_wrapup.features.pairs import Pair, likeness, nearness
+from spacy_wrapup.features.records import Proposal, category
 from spacy_wrapup.features.scene import Scene, closest, per_scene
 from spacy_wrapup.features.templates import template
 from spacy_wrapup.model.candidates import CandidateRecord
@@ -94,3 +95,11 @@ def link(scene: Scene, pair: Pair) -> Features:
         return {READERS_GUESS: near}
     tie = _tie(scene, slot.label, pair.first, pair.second)
     return {READERS_GUESS: tie, "answer about it": tie}
+
+
+@template("answer-category.v1")
+def answered_category(scene: Scene, proposal: Proposal) -> Features:
+    """A few keys say little of a category but which of its members are common."""
+    return {
+        READERS_GUESS: category(scene, proposal)["mention score" if proposal.slot.ask else GUESS]
+    }

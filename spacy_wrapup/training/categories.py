@@ -10,23 +10,20 @@ from spacy_wrapup.features.texts import opening, stems
 from spacy_wrapup.learners.linear import HASH_BITS, HashedLinear
 from spacy_wrapup.mentions.categories import Categoriser, member_names, text_row
 from spacy_wrapup.model.slots import Slot
-from spacy_wrapup.training.gold.located import Gold
+from spacy_wrapup.training.gold.located import Gold, seldom_several
 
 _TEMPLATE = "text.v1"
 # Rows have unit length, and from 0.3 to 1 the penalty makes little difference.
 _PENALTY = 0.5
 # These bound the saved weights, and the memory of the exact solver.
 _MOST_WEIGHTS, _MOST_SOLVED_EXACTLY = 20_000_000, 3_000
-# A document speaks for its record if it hardly ever has two.
-_MOST_WITH_SEVERAL = 0.1
 
 
 def categorised_slots(golds: Sequence[Gold]) -> list[Slot]:
     """The closed slots that are told from whole documents. Keywords serve the others."""
     slots = []
     for name, definition in golds[0].schema.records.items():
-        counts = np.array([sum(r.type == name for r in gold.records.values()) for gold in golds])
-        is_single = (counts > 1).sum() < _MOST_WITH_SEVERAL * (counts > 0).sum()
+        is_single = seldom_several(golds, name)
         for slot in (slot for slot in definition.slots.values() if slot.is_closed):
             is_free = not (slot.must_match or any(slot.values.values()))
             if definition.per_document or (is_single and is_free):

@@ -20,7 +20,7 @@ from spacy_wrapup.learners.leaning import LeaningLearner
 from spacy_wrapup.model.candidates import Candidates, Discourse
 from spacy_wrapup.model.records import Record
 from spacy_wrapup.progress import track
-from spacy_wrapup.training.gold.located import Gold
+from spacy_wrapup.training.gold.located import Gold, seldom_several
 from spacy_wrapup.training.gold.matching import Matching
 from spacy_wrapup.training.policy import fit_policies
 
@@ -54,7 +54,9 @@ def fit_discourse(
     counts: Counter[tuple[str, int]] = Counter()
     earlier: dict[str, list[_Lesson]] = defaultdict(list)
     has_questions = golds[0].schema.has_questions
-    planned = untrained_stages(pooling=not golds[0].per_mention, questions=has_questions)
+    # Where there are several records, the same words elsewhere may belong to another.
+    are_single = all(seldom_several(golds, name) for name in golds[0].schema.records)
+    planned = untrained_stages(are_single and not golds[0].per_mention, has_questions)
     if discourses[0].tokens.language != "en":
         planned = list(map(by_parse, planned))
     learner = LeaningLearner(learner) if has_questions else learner

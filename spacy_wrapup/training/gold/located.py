@@ -1,7 +1,7 @@
 """A document's gold records, laid over its text: where each value is stated."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
@@ -16,6 +16,7 @@ Address = tuple[str, int]
 
 # A record is spoken of where its targets are, and theirs. Any further, and all would be.
 _POINTERS_FOLLOWED = 2
+_MOST_WITH_SEVERAL = 0.1
 
 
 class GoldValue(NamedTuple):
@@ -114,3 +115,9 @@ class Gold:
         """How many values a perfect answer must have."""
         records = (record for record in self.records.values() if not record.optional)
         return sum(not value.optional for record in records for _, _, value in record.items())
+
+
+def seldom_several(golds: Sequence[Gold], record_type: str) -> bool:
+    """Whether a document hardly ever has two such records, and so speaks for its one as a whole."""
+    counts = [sum(r.type == record_type for r in gold.records.values()) for gold in golds]
+    return sum(n > 1 for n in counts) < _MOST_WITH_SEVERAL * sum(n > 0 for n in counts)
