@@ -60,7 +60,7 @@ def fit_policies(
             rates = _calibration(scores[use], right[use])
             threshold = _threshold(scores[use], right[use], sizes[folds != fold].sum())
         if golds[0].schema.has_questions and calibrate:
-            share = trust(int(right[use].sum()))
+            share = trust(int(sizes[folds != fold].sum()))
             threshold = round(share * threshold + (1 - share) * Policy.threshold, 3)
         counts = Counter((name, bool(is_right)) for own, name, is_right in doubted if own != fold)
         # The gold records such values if they are mostly right, and not just once.
