@@ -14,6 +14,7 @@ from spacy.tokens import Doc
 
 from spacy_wrapup.acceleration.copies import CleanedCopy, readable_text, tokenize
 from spacy_wrapup.acceleration.shortcuts import prepare, run_shortcut
+from spacy_wrapup.acceleration.startup import collector_paused
 from spacy_wrapup.model.records import Place
 from spacy_wrapup.model.stored import EXCERPTS, PASSAGES, RESTORED_TEXT
 from spacy_wrapup.text.cleaning import clean
@@ -172,6 +173,7 @@ class Conductor:
         for batch in in_batches(docs, characters, batch_size):
             yield from self.run(batch)
 
+    @collector_paused()
     def run(self, docs: list[Doc], *, is_call: bool = False, choose: bool = True) -> list[Doc]:
         """The Docs as one batch. Without `choose`, records are drawn from the whole of each.
 
